@@ -1,0 +1,121 @@
+"""The epoch loop that every model shares: early stopping, checkpoints and the training curve."""
+
+import json
+import time
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import torch
+from safetensors import safe_open
+from safetensors.torch import save_file
+from torch import Tensor, nn
+from tqdm import tqdm
+
+from moor.errors import MoorError
+
+Curve = list[dict[str, float]]
+
+
+def fit(
+    model: nn.Module,
+    optimiser: torch.optim.Optimizer,
+    losses: Callable[[int, np.random.Generator], Iterable[Tensor]],
+    validate: Callable[[], float] | None,
+    *,
+    epochs: int,
+    patience: int,
+    seed: int,
+    checkpoint: Path | None = None,
+) -> pd.DataFrame:
+    """Train `model`, leave it at its best epoch in eval mode, and return the curve.
+
+    `losses(epoch, rng)` yields one loss per step. `validate` returns a score to maximise;
+    without it, every epoch runs and the last is kept. Each epoch's randomness comes from the seed
+    and its number alone, so a run that resumes from `checkpoint` ends with the same weights.
+    The caller gives each combination of data, settings and code its own `checkpoint` file.
+
+    The curve has a row per epoch: epoch (from 1), loss, validation, seconds.
+    """
+    curve: Curve = []
+    best = _copy(model)
+    if checkpoint and checkpoint.exists():
+        curve, best = _resume(checkpoint, model, optimiser)
+    with tqdm(total=epochs, initial=len(curve), desc=type(model).__name__, unit="epoch") as bar:
+        while len(curve) < epochs and len(curve) - best_epoch(curve) < patience:
+            started, epoch = time.perf_counter(), len(curve) + 1
+            rng = np.random.default_rng([seed, epoch])
+            torch.manual_seed(int(rng.integers(2**62)))
+            loss = _descend(model.train(), optimiser, losses(epoch, rng))
+            model.eval()
+            with torch.no_grad():
+                score = float(validate()) if validate else np.nan
+            seconds = time.perf_counter() - started
+            curve.append({"epoch": epoch, "loss": loss, "validation": score, "seconds": seconds})
+            if best_epoch(curve) == epoch:
+                best = _copy(model)
+            if checkpoint:
+                _save(checkpoint, model, optimiser, curve, best)
+            bar.set_postfix(loss=f"{loss:.4f}", validation=f"{score:.4f}", refresh=False)
+            bar.update()
+    model.load_state_dict(best)
+    model.eval()
+    return pd.DataFrame(curve)
+
+
+def best_epoch(curve: Curve | pd.DataFrame) -> int:
+    """The epoch whose weights are kept: the best on validation or, without any, the last."""
+    scores = pd.DataFrame(curve, columns=["validation"])["validation"].to_numpy(float)
+    return len(scores) if np.isnan(scores).all() else int(np.nanargmax(scores)) + 1
+
+
+def _descend(model: nn.Module, optimiser: torch.optim.Optimizer, losses: Iterable[Tensor]) -> float:
+    values = []
+    for loss in losses:
+        optimiser.zero_grad()
+        loss.backward()
+        optimiser.step()
+        values.append(loss.item())
+    if not np.isfinite(values).all():
+        raise MoorError(f"{type(model).__name__}'s loss is not finite: lower its learning_rate.")
+    return float(np.mean(values))
+
+
+def _copy(model: nn.Module) -> dict[str, Tensor]:
+    return {name: value.detach().cpu().clone() for name, value in model.state_dict().items()}
+
+
+def _save(
+    path: Path,
+    model: nn.Module,
+    optimiser: torch.optim.Optimizer,
+    curve: Curve,
+    best: dict[str, Tensor],
+) -> None:
+    groups = {"last": _copy(model), "best": best, **optimiser.state_dict()["state"]}
+    tensors = {
+        f"{group}/{name}": value.contiguous()
+        for group, values in groups.items()
+        for name, value in values.items()
+    }
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_suffix(".partial")
+    save_file(tensors, partial, metadata={"curve": json.dumps(curve)})
+    partial.replace(path)
+
+
+def _resume(
+    path: Path, model: nn.Module, optimiser: torch.optim.Optimizer
+) -> tuple[Curve, dict[str, Tensor]]:
+    groups: dict[str, dict[str, Tensor]] = {}
+    with safe_open(path, "pt") as file:
+        curve = json.loads(file.metadata()["curve"])
+        for key in file.keys():  # noqa: SIM118 (not a dict)
+            group, name = key.split("/", 1)
+            groups.setdefault(group, {})[name] = file.get_tensor(key).clone()
+    model.load_state_dict(groups.pop("last"))
+    best = groups.pop("best")
+    state = {int(parameter): values for parameter, values in groups.items()}
+    optimiser.load_state_dict(optimiser.state_dict() | {"state": state})
+    return curve, best
