@@ -1,0 +1,105 @@
+"""How a source is read, filtered and split."""
+
+from typing import Literal, Self
+
+from pydantic import ConfigDict, Field, model_validator
+
+from moor.section import Section
+
+Column = Literal[
+    "item_id",
+    "role",
+    "category",
+    "colour",
+    "title",
+    "description",
+    "image",
+    "price",
+    "segment",
+    "outfit_id",
+    "user_id",
+    "split",
+    "time",
+]
+
+
+class HarmonySettings(Section):
+    monochromatic: float = Field(
+        15, ge=0, le=180, description="Largest hue difference, in degrees, called Monochromatic"
+    )
+    similar: float = Field(45, ge=0, le=180, description="The same for Similar")
+    analogous: float = Field(90, ge=0, le=180, description="The same for Analogous")
+    contrasting: float = Field(
+        150, ge=0, le=180, description="The same for Contrasting; beyond it is Complementary"
+    )
+    min_chroma: float = Field(
+        0.12, ge=0, le=1, description="A colour with less chroma is achromatic, and so Neutral"
+    )
+
+    @property
+    def limits(self) -> list[float]:
+        return [self.monochromatic, self.similar, self.analogous, self.contrasting]
+
+    @model_validator(mode="after")
+    def _ascending(self) -> Self:
+        if self.limits != sorted(self.limits):
+            raise ValueError("the angles must rise from monochromatic to contrasting")
+        return self
+
+
+class DemoSettings(Section):
+    garments: int = Field(480, ge=8, le=2_000_000, description="Garments in the generated shop")
+    shoppers: int = Field(300, ge=0, le=2_000_000, description="Simulated shoppers")
+    outfits_each: int = Field(20, ge=1, le=1000, description="Outfits per shopper, on average")
+    stylist_outfits: int = Field(
+        2000, ge=0, le=10_000_000, description="Outfits that follow the shop's rules alone"
+    )
+
+
+class DataSettings(Section):
+    # YAML reads a category code such as 11 as a number.
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    photos: str | None = Field(
+        None, description="The folder of photos; nothing outside it is read. Default: the source"
+    )
+    columns: dict[str, Column] = Field(
+        {}, description="Your column names and ours, such as {SKU: item_id, Customer: user_id}"
+    )
+    tops: list[str] | None = Field(
+        None, description="Categories that are tops. Default: the roles that the data gives"
+    )
+    bottoms: list[str] | None = Field(None, description="Categories that are bottoms")
+    encoding: str | None = Field(
+        None, description="Encoding of your text files, such as cp1252. Default: detected"
+    )
+    decimal: Literal["point", "comma"] | None = Field(
+        None, description="Decimal mark in prices, for files that leave it open (1,234)"
+    )
+    dates: Literal["day_first", "month_first"] | None = Field(
+        None, description="Order within dates, for files that leave it open (01/02/2024)"
+    )
+    polyvore: Literal["nondisjoint", "disjoint"] = Field(
+        "nondisjoint", description="Which published split of Polyvore Outfits to read"
+    )
+    min_outfits: int = Field(0, ge=0, description="Leave out shoppers with fewer outfits")
+    max_outfits: int | None = Field(None, ge=1, description="Leave out shoppers with more outfits")
+    split: Literal["random", "time"] = Field(
+        "random", description="How to draw the 8:1:1 split where the data gives none"
+    )
+    refit: bool = Field(
+        False, description="After scoring, train again on all the data and serve those models"
+    )
+    harmony: HarmonySettings = Field(HarmonySettings(), description="The colour-harmony types")
+    demo: DemoSettings = Field(DemoSettings(), description="The size of the generated demo shop")
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.max_outfits is not None and self.max_outfits < self.min_outfits:
+            raise ValueError("max_outfits is below min_outfits")
+        tops, bottoms = (
+            {name.strip().casefold() for name in names or ()} for names in (self.tops, self.bottoms)
+        )
+        if both := sorted(tops & bottoms):
+            raise ValueError(f"category {both[0]!r} is listed under both tops and bottoms")
+        return self
