@@ -1,0 +1,50 @@
+"""The array form that every preference model ends in."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+
+HEAD_BLOCK = 1024  # garments whose hidden layer stays in the processor's cache
+
+
+@dataclass(frozen=True)
+class Factors:
+    """A score is a shopper's vector times a garment's, plus the garment's bias.
+
+    An MLP on two concatenated vectors (equation 6) has a first layer that is a sum of a shopper's
+    part and a garment's. Those parts are the last `len(head)` columns, and `head` is its output
+    layer: they add `relu(shopper + garment) @ head` in place of their product.
+    """
+
+    shoppers: Floats  # (shoppers, width)
+    garments: Floats  # (garments, width)
+    bias: Floats  # (garments,)
+    head: Floats = field(default_factory=lambda: np.zeros(0, np.float32))
+
+    def scores(self, vectors: Floats, garments: NDArray[np.int64] | slice = slice(None)) -> Floats:
+        """Raw scores of shoppers' `vectors`: (vectors, garments)."""
+        chosen = self.garments[garments]
+        width = chosen.shape[1] - len(self.head)
+        scores = vectors[:, :width] @ chosen[:, :width].T
+        scores += self.bias[garments]
+        if len(self.head):
+            # relu(s + g) = max(g, -s) + s, which takes one pass over a block instead of two.
+            hidden = vectors[:, width:]
+            scores += (hidden @ self.head)[:, None]
+            for start in range(0, len(chosen), HEAD_BLOCK):
+                block = slice(start, start + HEAD_BLOCK)
+                parts = np.ascontiguousarray(chosen[block, width:])
+                for row, floor in zip(scores[:, block], -hidden, strict=True):
+                    row += np.maximum(parts, floor) @ self.head
+        return scores
+
+    def pairs(self, shoppers: NDArray[np.int64], garments: NDArray[np.int64]) -> Floats:
+        """Raw scores of shoppers with one garment each."""
+        left, right = self.shoppers[shoppers], self.garments[garments]
+        width = left.shape[1] - len(self.head)
+        hidden = np.maximum(left[:, width:] + right[:, width:], 0)
+        product = np.einsum("nd,nd->n", left[:, :width], right[:, :width])
+        return product + hidden @ self.head + self.bias[garments]
