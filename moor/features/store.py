@@ -1,10 +1,11 @@
 """A catalogue's CLIP features as arrays, readable without torch."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from safetensors import safe_open
 from safetensors.numpy import load_file, save_file
 
 FILE = "features.safetensors"
@@ -23,6 +24,7 @@ class Features:
     text: NDArray[np.float16]
     text_layers: NDArray[np.float16]
     has_text: NDArray[np.bool_]
+    encoder: str = ""  # features are comparable only if this name is the same
 
     @classmethod
     def absent(cls, garments: int) -> "Features":
@@ -34,8 +36,10 @@ class Features:
 
     @classmethod
     def load(cls, folder: Path) -> "Features":
-        return cls(**load_file(folder / FILE))
+        with safe_open(folder / FILE, "numpy") as file:
+            return cls(**load_file(folder / FILE), **(file.metadata() or {}))
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        save_file(asdict(self), folder / FILE)
+        arrays = {name: value for name, value in vars(self).items() if name != "encoder"}
+        save_file(arrays, folder / FILE, metadata={"encoder": self.encoder})

@@ -1,0 +1,54 @@
+"""MMOC's settings, and the training settings that the baselines share with it."""
+
+from typing import Literal
+
+from pydantic import Field, model_validator
+
+from moor.section import Section
+
+Modality = Literal["image", "text", "attributes", "collaborative"]
+
+
+class NetworkSettings(Section):
+    """What every trained compatibility model has. A baseline overrides some defaults."""
+
+    width: int = Field(128, ge=4, le=4096, description="Hidden size")
+    components: int | None = Field(
+        64, ge=1, le=4096, description="Principal components kept of each CLIP layer; null: all"
+    )
+    dropout: float = Field(0.2, ge=0, lt=1, description="Dropout rate")
+    learning_rate: float = Field(2e-3, gt=0, le=1, description="AdamW's learning rate")
+    weight_decay: float = Field(0.01, ge=0, le=10, description="AdamW's weight decay")
+    averaging: bool = Field(True, description="Keep a moving average of the weights")
+    batch_size: int = Field(
+        256, ge=2, le=65536, description="Pairs per step; raised on large data to fit max_steps"
+    )
+    max_steps: int = Field(200, ge=1, description="Most steps in an epoch, roughly")
+    epochs: int = Field(30, ge=1, le=10000, description="Most epochs")
+    patience: int = Field(4, ge=1, description="Epochs without a better validation AUC to stop at")
+
+
+class CompatibilitySettings(NetworkSettings):
+    modalities: list[Modality] = Field(
+        ["image", "text", "attributes", "collaborative"],
+        min_length=1,
+        description="Inputs to use, where the data has them",
+    )
+    layers: int = Field(1, ge=0, le=12, description="Cross-modal attention layers")
+    heads: int = Field(4, ge=1, le=64, description="Attention heads; must divide width")
+    negatives: int | None = Field(
+        None, ge=1, le=1024, description="Random bottoms per pair; null: the rest of the batch"
+    )
+    min_temperature: float = Field(0.05, gt=0, le=1, description="The temperature's lower bound")
+    versatility: float = Field(
+        1.0, ge=0, le=4, description="Weight of how often a garment is styled; 0: plain cosine"
+    )
+    trained_on: str | None = Field(
+        None, min_length=1, description="A results folder whose model to use, instead of training"
+    )
+
+    @model_validator(mode="after")
+    def _heads_divide_width(self) -> "CompatibilitySettings":
+        if self.width % self.heads:
+            raise ValueError(f"heads ({self.heads}) must divide width ({self.width})")
+        return self

@@ -1,0 +1,100 @@
+"""Photos and texts to features: the frozen encoder behind equation 8."""
+
+import hashlib
+import logging
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+import numpy as np
+import pandas as pd
+from tqdm import tqdm
+
+from moor.data.photos import Photos
+from moor.data.tables import Tables
+from moor.features.cache import Cache
+from moor.features.settings import FeatureSettings
+from moor.features.store import Features
+from moor.features.weights import Weights, find_weights
+
+if TYPE_CHECKING:
+    from moor.features.clip import Clip
+
+RECIPE = 1  # part of the cache's key: raise it when the same input would give other features
+BATCH = 32
+
+T = TypeVar("T")
+log = logging.getLogger(__name__)
+
+
+def encode_catalogue(
+    tables: Tables, photos: Photos, settings: FeatureSettings, cache: Path
+) -> Features:
+    """Every garment's features. Only photos and texts that `cache` lacks are encoded."""
+    weights = find_weights(settings)
+    folder = cache / _digest(f"{RECIPE} {weights.name}")[:16]
+    image_cache, text_cache = Cache(folder / "image"), Cache(folder / "text")
+    photo_digests = tables.items["photo"].tolist()
+    texts = list(map(_text, tables.items["title"], tables.items["description"]))
+    text_digests = [text and _digest(text) for text in texts]
+    new_photos, new_texts = image_cache.missing(photo_digests), text_cache.missing(text_digests)
+
+    log.info("Encoding %d photos and %d texts", len(new_photos), len(new_texts))
+    if new_photos:
+        _encode_photos(_clip(weights), photos, new_photos, image_cache)
+    if new_texts:
+        text_of = dict(zip(text_digests, texts, strict=True))
+        _encode_texts(_clip(weights), [text_of[digest] for digest in new_texts], text_cache)
+    return Features(*image_cache.read(photo_digests), *text_cache.read(text_digests), weights.name)
+
+
+def encode_garment(photo: bytes | None, text: str, settings: FeatureSettings) -> Features:
+    """One garment from outside the catalogue. `photo` comes from `normalise_photo`."""
+    weights, none, text = find_weights(settings), Features.absent(1), _text(text)
+    image = none.image, none.image_layers, none.has_image
+    words = none.text, none.text_layers, none.has_text
+    if photo:
+        image = *_clip(weights).photos([photo], rows=1), np.ones(1, bool)
+    if text:
+        clip = _clip(weights)
+        words = *clip.texts([text], clip.lengths([text])[0], rows=1), np.ones(1, bool)
+    return Features(*image, *words, weights.name)
+
+
+@lru_cache(maxsize=1)
+def _clip(weights: Weights) -> "Clip":
+    from moor.features.clip import Clip  # seconds of imports that a full cache does not need
+
+    return Clip(weights)
+
+
+def _encode_photos(clip: "Clip", photos: Photos, digests: list[str], cache: Cache) -> None:
+    stream = tqdm(photos.many(digests), "Photos", total=len(digests), unit="photo")
+    for batch in _batches(stream):
+        names, contents = zip(*batch, strict=True)
+        cache.add(names, *clip.photos(contents, BATCH))
+
+
+def _encode_texts(clip: "Clip", texts: list[str], cache: Cache) -> None:
+    lengths = [length for batch in _batches(texts) for length in clip.lengths(batch)]
+    with tqdm(desc="Texts", total=len(texts), unit="text") as bar:
+        for length, alike in pd.Series(texts).groupby(np.array(lengths)):
+            for batch in _batches(alike):
+                cache.add([_digest(text) for text in batch], *clip.texts(batch, length, BATCH))
+                bar.update(len(batch))
+
+
+def _text(*parts: str) -> str:
+    return ". ".join(" ".join(part.split()) for part in parts if part.strip())
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def _batches(values: Iterable[T]) -> Iterator[list[T]]:
+    rest = iter(values)
+    while batch := list(islice(rest, BATCH)):
+        yield batch
