@@ -1,0 +1,56 @@
+# MOOR's workflow. docs/workflow.md lists the targets, and config.yaml the settings.
+import sys
+
+from snakemake.utils import min_version
+
+min_version("9.27")
+sys.path.insert(0, workflow.basedir)
+
+
+configfile: f"{workflow.basedir}/config.yaml"
+
+
+include: "workflow/rules/common.smk"
+include: "workflow/rules/data.smk"
+include: "workflow/rules/features.smk"
+include: "workflow/rules/models.smk"
+include: "workflow/rules/search.smk"
+include: "workflow/rules/study.smk"
+include: "workflow/rules/publish.smk"
+
+
+rule all:
+    """The main job, and the paper's tables and figures as far as the data allows."""
+    input:
+        published("all"),
+    default_target: True
+
+
+rule recommend:
+    """The main job: both models, then every shopper's front and list."""
+    input:
+        published("recommend"),
+
+
+rule data:
+    """The checked, split tables."""
+    input:
+        published("data"),
+
+
+rule preference:
+    """Train and score HGUP."""
+    input:
+        published("preference"),
+
+
+rule compatibility:
+    """Train and score MMOC."""
+    input:
+        published("compatibility"),
+
+
+rule model_ablations:
+    """Train and score both models with one part off at a time."""
+    input:
+        published("model_ablations"),

@@ -1,0 +1,108 @@
+# Every setting, at its default. null leaves the choice to MOOR or to the data set's reader.
+# Change settings here, in a file of your own (--configfile FILE), or on the command line
+# (--config seed=1 'search={method: evolutionary}'). Unknown keys are refused.
+
+dataset: demo  # One of: demo, csv, iqon3000, iqon3000_split, mango, hm, polyvore
+source: null  # The data set's folder; the demo needs none
+results: null  # Where to build; null means results/<dataset>
+seed: 0  # Drives the split, training and search
+shards: 4  # Jobs that share the shoppers' searches
+
+data:  # Reading, filtering and splitting
+  photos: null  # The folder of photos; nothing outside it is read. Default: the source
+  columns: {}  # Your column names and ours, such as {SKU: item_id, Customer: user_id}
+  tops: null  # Categories that are tops. Default: the roles that the data gives
+  bottoms: null  # Categories that are bottoms
+  encoding: null  # Encoding of your text files, such as cp1252. Default: detected
+  decimal: null  # Decimal mark in prices, for files that leave it open (1,234)
+  dates: null  # Order within dates, for files that leave it open (01/02/2024)
+  polyvore: nondisjoint  # Which published split of Polyvore Outfits to read
+  min_outfits: 0  # Leave out shoppers with fewer outfits
+  max_outfits: null  # Leave out shoppers with more outfits
+  split: random  # How to draw the 8:1:1 split where the data gives none
+  refit: false  # After scoring, train again on all the data and serve those models
+  harmony:  # The colour-harmony types
+    monochromatic: 15.0  # Largest hue difference, in degrees, called Monochromatic
+    similar: 45.0  # The same for Similar
+    analogous: 90.0  # The same for Analogous
+    contrasting: 150.0  # The same for Contrasting; beyond it is Complementary
+    min_chroma: 0.12  # A colour with less chroma is achromatic, and so Neutral
+  demo:  # The size of the generated demo shop
+    garments: 480  # Garments in the generated shop
+    shoppers: 300  # Simulated shoppers
+    outfits_each: 20  # Outfits per shopper, on average
+    stylist_outfits: 2000  # Outfits that follow the shop's rules alone
+
+features:  # CLIP
+  model: null  # An open_clip model; null: the data set's choice, or ViT-B-32-quickgelu
+  pretrained: null  # Its weights, as a tag, file or folder; null: likewise, or openai
+  cache: null  # A folder of encoded photos and texts to share; null: inside the results
+
+preference:  # HGUP
+  dimensions: 32  # Width of a node's vector
+  layers: 2  # HGT layers
+  heads: 2  # Attention heads; must divide dimensions
+  dropout: 0.2  # Dropout rate
+  image: true  # Give garments their CLIP image vector
+  text: true  # Give garments their CLIP text vector
+  degrees: true  # Tell each node how many interactions it has
+  id_shoppers: 5  # Shoppers that a garment needs to get an id embedding
+  neighbours: 5  # Most similarity edges into a node; 0 for none
+  shopper_threshold: 0.02  # Least Jaccard similarity of two linked shoppers
+  garment_threshold: 0.3  # Least hybrid similarity of two linked garments
+  behaviour_share: 0.5  # Weight of shared shoppers against shared attributes
+  layer_fusion: true  # Weigh all layers, rather than use the last
+  head: dot  # How two vectors give a score
+  loss: softmax  # Ranking loss
+  folds: 5  # Parts of the interactions hidden in turn; 1 hides none
+  mix: true  # Add linear, neighbour, repeat and popularity scores to the graph's
+  learning_rate: 0.01  # Adam's step size
+  l2: 0.0001  # Strength of the L2 penalty
+  batch_size: null  # Interactions per step, raised on large data; null for a whole fold
+  epochs: 40  # Most epochs
+  patience: 8  # Epochs without a validation gain before stopping
+
+compatibility:  # MMOC
+  width: 128  # Hidden size
+  components: 64  # Principal components kept of each CLIP layer; null: all
+  dropout: 0.2  # Dropout rate
+  learning_rate: 0.002  # AdamW's learning rate
+  weight_decay: 0.01  # AdamW's weight decay
+  averaging: true  # Keep a moving average of the weights
+  batch_size: 256  # Pairs per step; raised on large data to fit max_steps
+  max_steps: 200  # Most steps in an epoch, roughly
+  epochs: 30  # Most epochs
+  patience: 4  # Epochs without a better validation AUC to stop at
+  modalities: [image, text, attributes, collaborative]  # Inputs to use, where the data has them
+  layers: 1  # Cross-modal attention layers
+  heads: 4  # Attention heads; must divide width
+  negatives: null  # Random bottoms per pair; null: the rest of the batch
+  min_temperature: 0.05  # The temperature's lower bound
+  versatility: 1.0  # Weight of how often a garment is styled; 0: plain cosine
+  trained_on: null  # A results folder whose model to use, instead of training
+
+search:  # Fronts and lists
+  method: exact  # exact (the whole catalogue) or evolutionary (the paper's, on a pool)
+  k: 10  # Outfits in each shopper's saved list
+  balance: 0.5  # Lists' default weight, from 0 (compatibility) to 1 (taste)
+  lists:  # Rules of the exact search's lists
+    max_repeats: 2  # Most outfits of a list that share a garment
+    variety: 0.7  # Share of a list that has a category pair of its own
+    all_new: 0.5  # Share of a list in which both garments are new to the shopper
+    look_alike: 0.95  # Cosine of two photos from which garments count as one look
+  index:  # The exact search's index
+    cluster_size: 256  # Garments per cluster; smaller is a larger index that prunes more
+  evolution:  # The paper's search
+    pool_size: 300  # Tops, and bottoms, in a shopper's pool
+    population: 50  # Outfits in each generation
+    generations: 30  # Generations, the first included
+    crossover: 0.9  # Chance that two parents swap garments
+    mutation: 0.2  # Chance that a child has one replaced
+    redundancy: 0.9  # Mean garment similarity from which an outfit is redundant
+
+study:  # The paper's tables and figures
+  skip: []  # Baselines to leave out, such as [ngcf, hgup_paper]
+  preference: {}  # Changes to Table 3's baselines, such as {mf: {learning_rate: 0.01}}
+  compatibility: {}  # Changes to Table 4's baselines
+  search_shoppers: 50  # Most shoppers sampled for Table 5
+  outfit_shoppers: 300  # Most shoppers sampled for Table 6 and Figure 6

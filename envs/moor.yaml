@@ -1,0 +1,31 @@
+# What the rules import. tests/workflow/test_environment.py keeps it in step with pyproject.toml.
+channels:
+  - conda-forge
+dependencies:
+  - python =3.12
+  - altair >=6
+  - charset-normalizer >=3.4
+  - filelock >=3.16
+  - numba >=0.61
+  - numpy >=2
+  - open-clip-torch >=3
+  - pandas >=3
+  - pillow >=11
+  - pip
+  - pyarrow >=18
+  - pydantic >=2.9
+  - python-calamine >=0.3
+  - pytorch >=2.6
+  - pytorch_geometric >=2.6
+  - pyyaml >=6
+  - safetensors >=0.5
+  - scikit-learn >=1.6
+  - scipy >=1.15
+  - threadpoolctl >=3.5
+  - torchvision >=0.21
+  - tqdm >=4.66
+  - pip:
+      - implicit>=0.7.3
+      - moocore>=0.2
+      - pymoo>=0.6.2
+      - vl-convert-python>=1.7

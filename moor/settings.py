@@ -1,0 +1,87 @@
+"""The whole config, checked. Needs only pydantic and YAML, so any launcher can load it."""
+
+from pathlib import Path
+from typing import Any
+
+import yaml
+from pydantic import ConfigDict, Field, ValidationError
+
+from moor.compatibility.settings import CompatibilitySettings
+from moor.data.datasets import DATASETS
+from moor.data.settings import DataSettings
+from moor.errors import MoorError
+from moor.evaluation.settings import StudySettings
+from moor.features.settings import FeatureSettings
+from moor.preference.settings import PreferenceSettings
+from moor.search.settings import SearchSettings
+from moor.section import Section
+
+
+class Settings(Section):
+    model_config = ConfigDict(coerce_numbers_to_str=True)  # a folder may be called 2024
+
+    dataset: str = Field("demo", description=f"One of: {', '.join(DATASETS)}")
+    source: str | None = Field(None, description="The data set's folder; the demo needs none")
+    results: str | None = Field(None, description="Where to build; null means results/<dataset>")
+    seed: int = Field(0, ge=0, lt=2**31, description="Drives the split, training and search")
+    shards: int = Field(4, ge=1, le=1000, description="Jobs that share the shoppers' searches")
+    data: DataSettings = Field(DataSettings(), description="Reading, filtering and splitting")
+    features: FeatureSettings = Field(FeatureSettings(), description="CLIP")
+    preference: PreferenceSettings = Field(PreferenceSettings(), description="HGUP")
+    compatibility: CompatibilitySettings = Field(CompatibilitySettings(), description="MMOC")
+    search: SearchSettings = Field(SearchSettings(), description="Fronts and lists")
+    study: StudySettings = Field(StudySettings(), description="The paper's tables and figures")
+
+
+def load_settings(configfile: Path | None, overrides: dict[str, Any]) -> Settings:
+    """Defaults, then the file, then `overrides`. The data set fills what is left at null."""
+    config = merged(_read(configfile) if configfile else {}, overrides)
+    dataset = str(config.get("dataset", "demo")).strip().lower()
+    if dataset not in DATASETS:
+        raise MoorError(f"Unknown dataset {dataset!r}. Choose one of: {', '.join(DATASETS)}.")
+    suited = merged(DATASETS[dataset].settings, {"results": f"results/{dataset}"})
+    try:
+        settings = Settings.model_validate(_filled(config | {"dataset": dataset}, suited))
+    except ValidationError as error:
+        raise MoorError("; ".join(map(_explain, error.errors()))) from None
+    if dataset == "demo" and settings.source:
+        raise MoorError("source is set, but the demo shop is generated. Add dataset=csv.")
+    if dataset != "demo" and not settings.source:
+        raise MoorError(f"dataset={dataset} needs source=FOLDER.")
+    return settings
+
+
+def merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """`base` with `changes` laid over it, section by section."""
+    result = dict(base)
+    for key, value in changes.items():
+        nested = isinstance(value, dict) and isinstance(base.get(key), dict)
+        result[key] = merged(base[key], value) if nested else value
+    return result
+
+
+def _filled(config: dict[str, Any], suited: dict[str, Any]) -> dict[str, Any]:
+    result = dict(config)
+    for key, value in suited.items():
+        if config.get(key) is None:
+            result[key] = value
+        elif isinstance(value, dict) and isinstance(config[key], dict):
+            result[key] = _filled(config[key], value)
+    return result
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        config = yaml.safe_load(path.read_bytes()) or {}
+    except (OSError, yaml.YAMLError) as error:
+        raise MoorError(f"Cannot read {path}: {' '.join(str(error).split())}") from None
+    if not isinstance(config, dict):
+        raise MoorError(f"{path} must hold `key: value` lines, like config.yaml.")
+    return config
+
+
+def _explain(problem: Any) -> str:
+    key = ".".join(map(str, problem["loc"]))
+    if problem["type"] == "extra_forbidden":
+        return f"Unknown setting {key} (config.yaml lists them all)"
+    return f"Bad setting {key} = {problem['input']!r}: {problem['msg']}"

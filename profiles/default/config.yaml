@@ -1,0 +1,13 @@
+# Snakemake applies this profile by itself.
+
+# A killed run carries on with the same command. Snakemake's lock would outlive the kill, so the
+# workflow takes one that the system releases with the process.
+rerun-incomplete: true
+nolock: true
+
+# One job at a time on the GPU, where there is one.
+resources:
+  gpu: 1
+
+# Jobs here are few and alike, so solving for the best order is time lost.
+scheduler: greedy

@@ -1,0 +1,48 @@
+"""envs/moor.yaml agrees with pyproject.toml, and holds what the rules import.
+
+A run under conda cannot show the latter, because a script also sees the launcher's packages.
+"""
+
+import sys
+import tomllib
+from importlib.metadata import packages_distributions
+
+import yaml
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from moor.data.datasets import DATASETS
+from tests.checkout import ROOT
+from workflow.modules import imported_names, module_files
+from workflow.runs import MODELS
+
+PYPI_NAMES = {"pytorch": "torch", "pytorch-geometric": "torch-geometric"}
+
+
+def by_name(requirements):
+    parsed = {canonicalize_name(r.name): r.specifier for r in map(Requirement, requirements)}
+    return {PYPI_NAMES.get(name, name): versions for name, versions in parsed.items()}
+
+
+def environment():
+    *conda, pip = yaml.safe_load((ROOT / "envs/moor.yaml").read_text())["dependencies"]
+    return by_name(
+        [line for line in conda if line.split()[0] not in ("python", "pip")] + pip["pip"]
+    )
+
+
+def test_versions_agree():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    assert environment().items() <= by_name(project["dependencies"]).items()
+
+
+def test_the_environment_holds_what_the_rules_import():
+    modules = [f"workflow.scripts.{file.stem}" for file in (ROOT / "workflow/scripts").glob("*.py")]
+    modules += [dataset.reader for dataset in DATASETS.values()]
+    for kind, models in MODELS.items():
+        modules += [f"moor.{kind}.train", f"moor.evaluation.{kind}"]
+        modules += [model.module for model in models.values()]
+    imported = {n.split(".")[0] for file in module_files(*modules) for n in imported_names(file)}
+    providers = packages_distributions()
+    for name in imported - sys.stdlib_module_names - {"moor", "workflow", "dashboard"}:
+        assert environment().keys() & set(map(canonicalize_name, providers[name])), name

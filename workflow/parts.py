@@ -1,0 +1,62 @@
+"""What each target publishes, where the workflow builds it, and what it is made from."""
+
+from dataclasses import dataclass, field
+
+from moor.results import layout
+from workflow.runs import OURS, Run
+
+# A target publishes its own parts and those of the targets that it includes.
+INCLUDES = {
+    "data": ["data"],
+    "preference": ["data", "features", "preference"],
+    "compatibility": ["data", "features", "compatibility"],
+    "recommend": ["data", "features", "preference", "compatibility", "recommend"],
+    "all": ["data", "features", "preference", "compatibility", "recommend", "all"],
+    "model_ablations": ["data", "features", "preference", "compatibility", "model_ablations"],
+}
+
+
+@dataclass(frozen=True)
+class Built:
+    target: str
+    output: str  # a rule's output, inside the work folder
+    needs: list[str]
+    sections: list[str]
+    file: str = field(default="", kw_only=True)  # within `output`; empty for the whole of it
+
+
+def plan_parts(runs: dict[str, dict[str, Run]], served: str) -> dict[str, Built]:
+    """Parts by published name, each after those it needs. `served` holds the models to show."""
+    inputs = [layout.DATA, layout.FEATURES]
+    models = [*inputs, layout.PREFERENCE, layout.COMPATIBILITY]
+    lists = [*models, layout.FRONTS, layout.RECOMMENDATIONS]
+
+    def table(name: str, target: str, output: str, *made_from: list[str]) -> dict[str, Built]:
+        built = Built(target, f"tables/{output}", *made_from, file=f"{name}.csv")
+        return {f"{layout.TABLES}/{name}.csv": built}
+
+    parts = {
+        layout.DATA: Built("data", "data", [], ["data"]),
+        **table("dataset", "data", "dataset", [layout.DATA], []),
+        layout.FEATURES: Built("features", "features", [layout.DATA], ["features"]),
+    }
+    for kind, ours in OURS.items():
+        model = f"{layout.MODELS}/{kind}"
+        parts[model] = Built(kind, f"{served}/{kind}/{ours}", inputs, ["data", kind])
+        for name, run in runs[kind].items():
+            follows_ours = name == ours or run.target == "model_ablations"
+            made_from = ([*inputs, model], [kind]) if follows_ours else (inputs, ["study"])
+            scores = f"{layout.SCORES}/{kind}/{name}"
+            parts[scores] = Built(run.target, scores, *made_from)
+    index_needs = [layout.DATA, layout.COMPATIBILITY]
+    parts[layout.INDEX] = Built("compatibility", f"{served}/index", index_needs, [])
+    for name in (layout.FRONTS, layout.RECOMMENDATIONS):
+        parts[name] = Built("recommend", "lists", models, ["search"], file=name)
+    return {
+        **parts,
+        **table("pairs", "all", "pairs", models, []),
+        **table("search", "all", "search", lists, ["search", "study"]),
+        **table("outfits", "all", "outfits", lists, ["search", "study"]),
+        **table("ablation", "all", "outfits", lists, ["search", "study"]),
+        layout.FIGURES: Built("all", "figures", lists, ["search", "study"]),
+    }

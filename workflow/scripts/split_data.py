@@ -1,0 +1,17 @@
+"""Filter the shoppers and split the data."""
+
+from pathlib import Path
+from typing import Any
+
+from moor.data.prepare import prepare
+from moor.data.settings import DataSettings
+from workflow.job import output_folder, run
+
+
+def main(job: Any) -> None:
+    settings = DataSettings(**job.params["settings"])
+    prepare(Path(job.input["source"]), settings, job.params["seed"], output_folder(job))
+
+
+if __name__ == "__main__":
+    run(main, globals()["snakemake"])
