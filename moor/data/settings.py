@@ -79,6 +79,9 @@ class DataSettings(Section):
     dates: Literal["day_first", "month_first"] | None = Field(
         None, description="Order within dates, for files that leave it open (01/02/2024)"
     )
+    unknown_ids: Literal["stop", "skip"] = Field(
+        "stop", description="What to do with a row whose garment is not in the catalogue"
+    )
     polyvore: Literal["nondisjoint", "disjoint"] = Field(
         "nondisjoint", description="Which published split of Polyvore Outfits to read"
     )

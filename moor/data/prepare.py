@@ -1,0 +1,105 @@
+"""From checked tables to the published ones: the shopper filter, the split and harmony."""
+
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from moor.data import photos, split
+from moor.data.harmony import harmony
+from moor.data.outfits import among
+from moor.data.report import Report
+from moor.data.settings import DataSettings
+from moor.data.tables import Tables
+from moor.data.unsplit import Unsplit
+from moor.errors import MoorError
+from moor.spreadsheet import write_csv
+
+PAIR = ["top_id", "bottom_id"]
+
+
+def prepare(read_folder: Path, settings: DataSettings, seed: int, out: Path) -> None:
+    """Write the common tables, the photos and the full report into `out`."""
+    data = Unsplit.load(read_folder)
+    split_tables(data, settings, seed).save(out)
+    write_csv(data.report.frame(), out / "report.csv")
+    (out / photos.FILE).unlink(missing_ok=True)
+    shutil.copyfile(read_folder / photos.FILE, out / photos.FILE)
+
+
+def split_tables(data: Unsplit, settings: DataSettings, seed: int) -> Tables:
+    """Filter and split. What is left out is added to `data.report`."""
+    worn, purchases = _filter_shoppers(data, settings)
+    outfits = worn.drop_duplicates("outfit_id").drop(columns="item_id")
+    if settings.split == "time":
+        outfits, purchases = split.by_time(outfits, purchases, seed)
+    else:
+        outfits, purchases = split.at_random(outfits, worn, purchases, seed)
+    if not any((rows["split"] == "train").any() for rows in (outfits, purchases)):
+        raise MoorError("no outfit or purchase is in the train split")
+
+    worn = worn[worn["user_id"] != ""].drop(columns="split").merge(outfits[["outfit_id", "split"]])
+    keys = [*split.CHOICE, "split"]
+    chosen = pd.concat([worn, split.outside(purchases, worn, keys)])
+    _report_unserved(chosen, data.report)
+    interactions = chosen.groupby(keys, sort=False).size().reset_index(name="count")
+
+    pairs = data.pairs.merge(outfits[["outfit_id", "user_id", "split"]])
+    if settings.split == "random":
+        drawn = data.worn[(data.worn["split"] == "") & (data.worn["user_id"] == "")]
+        stylists = pairs[among(pairs["outfit_id"], drawn["outfit_id"])]
+        # Any copy may win here, or a much-repeated pair would never be held out.
+        shuffled = stylists.iloc[np.argsort(split.draw(stylists[["outfit_id", *PAIR]], seed))]
+        pairs = pairs.drop(_later_copies(shuffled, data.report))
+    # Otherwise training wins: held-out rows must not alter it, nor a shopper's history leak.
+    pairs = _ordered(pairs, ["outfit_id", *PAIR])
+    pairs = pairs.drop(_later_copies(pairs, data.report))
+    hue = data.items.set_index("item_id")["hue"]
+    kinds = harmony(hue.reindex(pairs["top_id"]), hue.reindex(pairs["bottom_id"]), settings.harmony)
+    columns = ["outfit_id", "user_id", *PAIR, "harmony", "split"]
+    if (pairs["negative_id"] != "").any():
+        columns.append("negative_id")
+    pairs = pairs.assign(harmony=pd.array(kinds, dtype="str"))[columns].replace("", np.nan)
+    return Tables(data.items, pairs.reset_index(drop=True), _ordered(interactions, split.CHOICE))
+
+
+def _filter_shoppers(data: Unsplit, settings: DataSettings) -> tuple[pd.DataFrame, pd.DataFrame]:
+    low, high = settings.min_outfits, settings.max_outfits
+    if low == 0 and high is None:
+        return data.worn, data.purchases
+    # Outfits that the source marks as test are not counted, or they would decide who trains.
+    counted = data.worn[data.worn["split"] != "test"].drop_duplicates("outfit_id")
+    shoppers = pd.concat([data.worn, data.purchases]).drop_duplicates("user_id")
+    shoppers = shoppers[shoppers["user_id"] != ""]
+    count = counted["user_id"].value_counts().reindex(shoppers["user_id"], fill_value=0).to_numpy()
+    few, many = shoppers[count < low], shoppers[count > (high or np.inf)]
+    if len(shoppers) and len(few) + len(many) == len(shoppers):
+        raise MoorError(
+            f"data.min_outfits and data.max_outfits leave no shopper: they have {count.min()} "
+            f"to {count.max()} outfits each"
+        )
+    data.report.add(few, "user_id", "shopper left out", f"fewer than {low} outfits")
+    data.report.add(many, "user_id", "shopper left out", f"more than {high} outfits")
+    gone = pd.concat([few, many])["user_id"]
+    return data.worn[~among(data.worn["user_id"], gone)], data.purchases[~among(data.purchases["user_id"], gone)]
+
+
+def _report_unserved(chosen: pd.DataFrame, report: Report) -> None:
+    trained = chosen.loc[chosen["split"] == "train", "user_id"]
+    rows = chosen[~among(chosen["user_id"], trained)].drop_duplicates("user_id")
+    report.add(rows, "user_id", "served only with data.refit", "all their history is held out")
+
+
+def _later_copies(pairs: pd.DataFrame, report: Report) -> pd.Index:
+    """The rows that repeat a pair in another split than its first row's."""
+    copies = pairs[pairs["split"] != pairs.groupby(PAIR)["split"].transform("first")]
+    reason = "another split has the same pair; a shopper's garments still count as chosen"
+    report.add(copies.sort_values(["file", "row"]), "outfit_id", "pair left out", reason)
+    return copies.index
+
+
+def _ordered(rows: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
+    """Train, valid, then test rows, each in an order that says nothing about the source."""
+    stage = pd.Index(split.SPLITS).get_indexer(rows["split"])
+    return rows.iloc[np.lexsort([split.draw(rows[keys], 0), stage])].reset_index(drop=True)

@@ -1,0 +1,62 @@
+"""The account of what was left out of a source, and why."""
+
+from pathlib import Path
+from typing import Any, NoReturn
+
+import pandas as pd
+
+from moor.errors import MoorError
+
+COLUMNS = ["file", "row", "column", "value", "effect", "reason", "count"]
+LISTED = 1000  # rows named for one reason; a last line counts the rest
+SHOWN = 80  # characters of a value
+
+
+class Report:
+    """Lines of file, row, column, value, effect, reason and count. Row 1 is a file's first."""
+
+    def __init__(self, lines: list[dict[str, Any]] | None = None) -> None:
+        self._lines = lines or []
+
+    def add(self, rows: pd.DataFrame, column: str, effect: str, reason: str) -> None:
+        """Name source rows, which carry their `file` and `row`, with their value in `column`."""
+        for file, row, value in rows[["file", "row", column]].head(LISTED).itertuples(index=False):
+            self.note(file, effect, reason, row=row, column=column, value=value)
+        if len(rows) > LISTED:
+            for file, count in rows["file"].iloc[LISTED:].astype("str").value_counts().items():
+                self.note(file, effect, reason, column=column, count=count)
+
+    def note(
+        self,
+        file: str,
+        effect: str,
+        reason: str,
+        *,
+        row: int | None = None,
+        column: str = "",
+        value: object = "",
+        count: int = 1,
+    ) -> None:
+        """Add one line, which stands for `count` things."""
+        if count:
+            line = (file, row, column, str(value)[:SHOWN], effect, reason, count)
+            self._lines.append(dict(zip(COLUMNS, line, strict=True)))
+
+    def frame(self) -> pd.DataFrame:
+        return pd.DataFrame(self._lines, columns=COLUMNS).astype({"row": "Int64", "count": "int64"})
+
+    def save(self, path: Path) -> None:
+        self.frame().to_parquet(path, index=False)
+
+    @classmethod
+    def load(cls, path: Path) -> "Report":
+        return cls(pd.read_parquet(path).to_dict("records"))
+
+
+def refuse(rows: pd.DataFrame, column: str, problem: str) -> NoReturn:
+    """Stop at the first of these source rows. `problem` continues a sentence about its value."""
+    first = rows.iloc[0]
+    row = "" if pd.isna(first["row"]) else f", row {first['row']}"
+    others = f" ({len(rows):,} rows in all)" if len(rows) > 1 else ""
+    value = str(first[column])[:SHOWN]
+    raise MoorError(f"{first['file']}{row}, column {column}: {value!r} {problem}{others}")
