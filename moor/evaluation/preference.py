@@ -1,0 +1,109 @@
+"""Table 3: how high a preference model ranks each shopper's held-out garments."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from tqdm import tqdm
+
+from moor.data.tables import Tables
+from moor.evaluation import pairs
+from moor.evaluation.intervals import mean_interval
+from moor.evaluation.ranking import list_metrics, top_k
+
+CUTS = (10, 20)
+SAMPLED_NEGATIVES = 1000
+BLOCK = 64  # shoppers scored at once
+
+ALLOWED = "training garments allowed"
+NEW = "new garments only"
+SAMPLED = f"{SAMPLED_NEGATIVES:,} sampled negatives"
+PROTOCOLS = (ALLOWED, NEW, SAMPLED)
+GARMENTS = ("all", "seen in training", "unseen in training")
+
+Positions = NDArray[np.int64]
+
+
+def evaluate(
+    scorer: pairs.PreferenceScorer, tables: Tables, seed: int, split: str = "test"
+) -> pd.DataFrame:
+    """A row per protocol and kind of held-out garment, with means over the shoppers who have any.
+
+    "Seen" garments were chosen by anyone in the training data. The lists are the same for each
+    kind: only the right answers differ.
+    """
+    history, held_out = tables.counts("train"), tables.counts(split)
+    seen = history.getnnz(axis=0) > 0
+    kinds = dict(zip(GARMENTS, (np.ones_like(seen), seen, ~seen), strict=True))
+    given = pairs.given_negatives(tables, split)
+    given_rows = pd.Series(given[:, 0]).groupby(given[:, 0]).indices
+    pair_scores = np.zeros((len(given), 2))  # a shopper without training data ties
+
+    hits, wanted = defaultdict(list), defaultdict(list)
+    rng = np.random.default_rng(seed)
+    lots = rng.permutation(len(seen))
+    for user, scores in _scored(scorer, np.flatnonzero(held_out.getnnz(axis=1))):
+        if user in given_rows:
+            pair_scores[given_rows[user]] = scores[given[given_rows[user], 2:]]
+        for protocol, listed, answers in _lists(
+            scores, history[user].indices, held_out[user].indices, lots, rng
+        ):
+            found = np.isin(listed, answers)
+            for kind, counted in kinds.items():
+                if counted[answers].any():
+                    padding = (0, max(CUTS) - len(listed))
+                    hits[protocol, kind].append(np.pad(found & counted[listed], padding))
+                    wanted[protocol, kind].append(counted[answers].sum())
+
+    rows = [
+        {"protocol": protocol, "garments": kind}
+        | _summary(hits[protocol, kind], wanted[protocol, kind])
+        for protocol in PROTOCOLS
+        for kind in GARMENTS
+    ]
+    if len(given):
+        row = {"protocol": pairs.PROTOCOL, "garments": "all", "shoppers": len(given_rows)}
+        rows.append(row | pairs.pair_auc(*pair_scores.T))
+    return pd.DataFrame(rows)
+
+
+def _scored(
+    scorer: pairs.PreferenceScorer, users: Positions
+) -> Iterator[tuple[int, NDArray[np.float32]]]:
+    for start in tqdm(range(0, len(users), BLOCK), desc="Ranking", unit="block"):
+        block = users[start : start + BLOCK]
+        yield from zip(block, scorer.scores(block), strict=True)
+
+
+def _lists(
+    scores: NDArray[np.float32],
+    owned: Positions,
+    held_out: Positions,
+    lots: Positions,
+    rng: np.random.Generator,
+) -> Iterator[tuple[str, Positions, Positions]]:
+    """One shopper's list and right answers under each protocol.
+
+    The lots that break ties, and the negatives, come from the seed and are the same for all models.
+    """
+    k, new = max(CUTS), np.setdiff1d(held_out, owned)
+    listed = top_k(scores, k + len(owned), lots)
+    yield ALLOWED, listed[:k], held_out
+    yield NEW, listed[~np.isin(listed, owned)][:k], new
+
+    chosen = np.union1d(owned, held_out)
+    drawn = rng.choice(len(scores), min(SAMPLED_NEGATIVES + len(chosen), len(scores)), False)
+    candidates = np.r_[new, drawn[~np.isin(drawn, chosen)][:SAMPLED_NEGATIVES]]
+    if len(new):
+        yield SAMPLED, candidates[top_k(scores[candidates], k, lots[candidates])], new
+
+
+def _summary(hits: list[NDArray[np.bool_]], wanted: list[int]) -> dict[str, float]:
+    matrix = np.array(hits, bool).reshape(-1, max(CUTS))
+    row: dict[str, float] = {"shoppers": len(matrix)}
+    for k in CUTS:
+        for name, values in list_metrics(matrix[:, :k], np.array(wanted, int)).items():
+            row |= mean_interval(f"{name}@{k}", values)
+    return row

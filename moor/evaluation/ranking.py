@@ -1,0 +1,25 @@
+"""Top-K lists and their metrics."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+def top_k(scores: NDArray[np.float32], k: int, lots: NDArray[np.int64]) -> NDArray[np.intp]:
+    """Positions of the `k` best scores, best first. Of tied scores, the lowest lot wins."""
+    k = min(k, len(scores))
+    best = np.flatnonzero(scores >= np.partition(scores, -k)[-k])
+    return best[np.lexsort((lots[best], -scores[best]))[:k]]
+
+
+def list_metrics(hits: NDArray[np.bool_], wanted: NDArray[np.int64]) -> dict[str, np.ndarray]:
+    """HR, Recall and NDCG of each list.
+
+    `hits` is (lists, K). `wanted` is the number of right answers of each list, at least 1.
+    """
+    k = hits.shape[1]
+    gains = 1 / np.log2(np.arange(k) + 2)
+    return {
+        "HR": hits.any(1),
+        "Recall": hits.sum(1) / wanted,
+        "NDCG": hits @ gains / np.cumsum(gains)[np.minimum(wanted, k) - 1],
+    }

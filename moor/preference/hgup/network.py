@@ -1,0 +1,81 @@
+"""HGUP's network: gated inputs, HGT layers, layer fusion and the head (equations 4 to 6)."""
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from moor.preference.factors import Floats
+from moor.preference.hgup.graph import Graph
+from moor.preference.hgup.layer import Edges, Layer
+from moor.preference.settings import PreferenceSettings
+from moor.preference.towers import MlpHead, Towers, embedding, rows
+
+DEGREE_SCALES = np.array([1, 3, 10, 30, 100])
+
+
+class DotHead(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.shopper = nn.Linear(width, width)
+        self.garment = nn.Linear(width, width)
+        self.bias = nn.Linear(width, 1)
+
+    def forward(self, shoppers: Tensor, garments: Tensor) -> Towers:
+        return Towers(self.shopper(shoppers), self.garment(garments), self.bias(garments))
+
+
+class HGUP(nn.Module):
+    content: Tensor
+
+    def __init__(self, graph: Graph, content: Floats, settings: PreferenceSettings) -> None:
+        super().__init__()
+        self.graph, self.settings, width = graph, settings, settings.dimensions
+        self.register_buffer("content", torch.as_tensor(content), persistent=False)
+        named = graph.garment_degrees >= settings.id_shoppers
+        self.id_rows = np.cumsum(named) * named  # row 0 is shared by the garments without an id
+        self.garment_ids = embedding(named.sum() + 1, width)
+        self.shopper_ids = embedding(len(graph.shopper_degrees), width)
+        self.category_ids = embedding(graph.edges[-1].shape[0], width)
+        self.shopper_degree = embedding(len(DEGREE_SCALES), width)
+        self.garment_degree = embedding(len(DEGREE_SCALES), width)
+        self.projection = embedding(content.shape[1], width)
+        self.gate = nn.Linear(2 * width, width)
+        self.layers = nn.ModuleList(Layer(width, settings.heads) for _ in range(settings.layers))
+        self.fusion = nn.Parameter(torch.zeros(settings.layers))
+        self.head = MlpHead(width) if settings.head == "mlp" else DotHead(width)
+
+    def forward(self, graph: Graph | None = None) -> Towers:
+        """Vectors of the shoppers and garments in `graph`; by default, in the whole graph."""
+        graph = graph or self.graph
+        nodes, edges = self.inputs(graph), Edges(graph, self.content.device)
+        outputs = []
+        for layer in self.layers:
+            nodes = {
+                node: F.dropout(x, self.settings.dropout, self.training)
+                for node, x in nodes.items()
+            }
+            nodes = layer(nodes, edges)
+            outputs.append(nodes)
+        if self.settings.layer_fusion:  # equation 5
+            weighted = list(zip(self.fusion.softmax(0), outputs, strict=True))
+            nodes = {node: sum(w * output[node] for w, output in weighted) for node in nodes}
+        return self.head(nodes["shopper"], nodes["garment"])
+
+    def inputs(self, graph: Graph) -> dict[str, Tensor]:
+        # Judged by the degree in this graph: else having an id would betray a hidden interaction.
+        named = graph.garment_degrees >= self.settings.id_shoppers
+        garments = rows(self.garment_ids, self.id_rows[graph.garments] * named)
+        if self.content.shape[1]:
+            content = rows(self.content, graph.garments) @ self.projection
+            gate = self.gate(torch.cat([garments, content], 1)).sigmoid()
+            garments = gate * garments + (1 - gate) * content
+        shoppers: Tensor = self.shopper_ids
+        if self.settings.degrees:
+            shoppers = shoppers + self._levels(graph.shopper_degrees) @ self.shopper_degree
+            garments = garments + self._levels(graph.garment_degrees) @ self.garment_degree
+        return {"shopper": shoppers, "garment": garments, "category": self.category_ids}
+
+    def _levels(self, degrees: np.ndarray) -> Tensor:
+        """Attention averages over neighbours, so only these inputs tell how many there are."""
+        return torch.as_tensor(np.log1p(degrees[:, None] / DEGREE_SCALES)).to(self.content)
