@@ -36,6 +36,15 @@ class CompatibilitySettings(NetworkSettings):
     )
     layers: int = Field(1, ge=0, le=12, description="Cross-modal attention layers")
     heads: int = Field(4, ge=1, le=64, description="Attention heads; must divide width")
+    dimensions: int | None = Field(
+        128, ge=8, le=1024, description="Length of a garment's vector; null: no projection"
+    )
+    fusion: Literal["garment", "global"] = Field(
+        "garment", description="Weigh modalities per garment, or the same for all"
+    )
+    modality_dropout: float = Field(
+        0.2, ge=0, lt=1, description="Chance to hide a garment's modality while training"
+    )
     negatives: int | None = Field(
         None, ge=1, le=1024, description="Random bottoms per pair; null: the rest of the batch"
     )

@@ -1,17 +1,26 @@
 """Pair AUC, for data sets that give a negative bottom with each outfit."""
 
+from typing import Protocol
+
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from moor.compatibility.scorer import Scorer as CompatibilityScorer
 from moor.data.tables import Tables
 from moor.errors import NotApplicable
 from moor.evaluation.intervals import mean_interval
-from moor.preference.scorer import Scorer as PreferenceScorer
 
 PROTOCOL = "given negatives"
 WEIGHTS = np.linspace(0, 1, 101)
+
+
+# Declared here, so that scoring one kind of model imports nothing of the other kind.
+class PreferenceScorer(Protocol):
+    def scores(self, users: ArrayLike) -> NDArray[np.float32]: ...
+
+
+class CompatibilityScorer(Protocol):
+    def pairs(self, tops: ArrayLike, bottoms: ArrayLike) -> NDArray[np.float32]: ...
 
 
 def pair_auc(positive: ArrayLike, negative: ArrayLike) -> dict[str, float]:

@@ -14,6 +14,7 @@ from torch.nn.functional import normalize
 
 from moor.device import best_device
 from moor.errors import MoorError
+from moor.features.precision import fastest_dtype
 from moor.features.weights import Weights
 
 LAYERS = 4  # evenly spaced, ending with the last
@@ -30,7 +31,7 @@ class Clip:
 
     def __init__(self, weights: Weights) -> None:
         self.device = best_device()
-        self.dtype = _fastest_dtype(self.device)
+        self.dtype = fastest_dtype(self.device)
         self.model, self.tokenizer = _load(weights)
         self.model.eval().to(self.device, self.dtype)
         self.preprocessing = open_clip.get_model_preprocess_cfg(self.model)
@@ -110,14 +111,6 @@ def _load(weights: Weights) -> tuple[torch.nn.Module, open_clip.tokenizer.Tokeni
     if not isinstance(model.text, open_clip.transformer.TextTransformer):
         raise MoorError(f"features.model: {weights.model}'s text tower gives no inner layers.")
     return model, tokenizer
-
-
-def _fastest_dtype(device: torch.device) -> torch.dtype:
-    if device.type == "cuda":
-        native = torch.cuda.is_bf16_supported(including_emulation=False)
-    else:
-        native = torch.cpu._is_avx512_bf16_supported()
-    return torch.bfloat16 if native else torch.float32
 
 
 def _fill(batch: Tensor, rows: int) -> Tensor:

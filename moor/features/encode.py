@@ -1,6 +1,5 @@
 """Photos and texts to features: the frozen encoder behind equation 8."""
 
-import hashlib
 import logging
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -14,6 +13,7 @@ from tqdm import tqdm
 
 from moor.data.photos import Photos
 from moor.data.tables import Tables
+from moor.digest import digest_value
 from moor.features.cache import Cache
 from moor.features.settings import FeatureSettings
 from moor.features.store import Features
@@ -34,11 +34,11 @@ def encode_catalogue(
 ) -> Features:
     """Every garment's features. Only photos and texts that `cache` lacks are encoded."""
     weights = find_weights(settings)
-    folder = cache / _digest(f"{RECIPE} {weights.name}")[:16]
+    folder = cache / digest_value([RECIPE, weights.name])[:16]
     image_cache, text_cache = Cache(folder / "image"), Cache(folder / "text")
     photo_digests = tables.items["photo"].tolist()
     texts = list(map(_text, tables.items["title"], tables.items["description"]))
-    text_digests = [text and _digest(text) for text in texts]
+    text_digests = [text and digest_value(text) for text in texts]
     new_photos, new_texts = image_cache.missing(photo_digests), text_cache.missing(text_digests)
 
     log.info("Encoding %d photos and %d texts", len(new_photos), len(new_texts))
@@ -82,16 +82,12 @@ def _encode_texts(clip: "Clip", texts: list[str], cache: Cache) -> None:
     with tqdm(desc="Texts", total=len(texts), unit="text") as bar:
         for length, alike in pd.Series(texts).groupby(np.array(lengths)):
             for batch in _batches(alike):
-                cache.add([_digest(text) for text in batch], *clip.texts(batch, length, BATCH))
+                cache.add([digest_value(text) for text in batch], *clip.texts(batch, length, BATCH))
                 bar.update(len(batch))
 
 
 def _text(*parts: str) -> str:
     return ". ".join(" ".join(part.split()) for part in parts if part.strip())
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()
 
 
 def _batches(values: Iterable[T]) -> Iterator[list[T]]:

@@ -1,9 +1,9 @@
 """Which encoder the settings name, worked out without loading it."""
 
-import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 
+from moor.digest import digest_path
 from moor.errors import MoorError
 from moor.features.settings import DEFAULT_MODEL, DEFAULT_WEIGHTS, FeatureSettings
 
@@ -25,8 +25,7 @@ def find_weights(settings: FeatureSettings) -> Weights:
         return Weights(model, pretrained, f"{model} / {pretrained}")
     described = (path / "open_clip_config.json").exists()
     file = _weight_file(path) if path.is_dir() else path
-    with file.open("rb") as stream:
-        digest = hashlib.file_digest(stream, "sha256").hexdigest()[:16]
+    digest = digest_path(file)[:16]
     if described:
         return Weights(f"local-dir:{path}", str(file), f"weights {digest}")
     return Weights(model, str(file), f"{model} / weights {digest}")

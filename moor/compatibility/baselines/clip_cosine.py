@@ -1,0 +1,24 @@
+"""Raw CLIP cosine between the two photos, or between the two texts in a shop without photos."""
+
+import numpy as np
+
+from moor.compatibility.job import Job
+from moor.compatibility.scorer import VectorScorer
+from moor.errors import NotApplicable
+from moor.section import Section
+
+
+class Settings(Section):
+    """Nothing to set."""
+
+
+def train(job: Job, settings: Settings) -> None:
+    features = job.features
+    if features.has_image.any():
+        vectors, present = features.image.astype(np.float32), features.has_image
+    elif features.has_text.any():
+        vectors, present = features.text.astype(np.float32), features.has_text
+    else:
+        raise NotApplicable("the data has neither photos nor text")
+    vectors[~present] = vectors[present].mean(axis=0)  # an average score, not the worst
+    VectorScorer(vectors).save(job.out)

@@ -1,0 +1,52 @@
+"""A model in the style of MOCM (Song et al. 2023): a graph of both garments' modalities."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import softplus
+
+from moor.compatibility.baselines.embedding import GarmentEmbedding
+from moor.compatibility.inputs import Inputs, Shapes
+from moor.compatibility.job import Job
+from moor.compatibility.learning import learn
+from moor.compatibility.network import Batch, Network
+from moor.compatibility.settings import NetworkSettings
+
+
+class Settings(NetworkSettings):
+    width: int = 64
+
+
+class MOCM(Network):
+    pairwise = True
+
+    def __init__(self, shapes: Shapes, categories: int, settings: Settings) -> None:
+        super().__init__(shapes, categories, settings)
+        width = settings.width
+        self.embed = GarmentEmbedding(shapes, width, settings.dropout)
+        self.same, self.other = nn.Linear(width, width), nn.Linear(width, width)
+        self.head = nn.Sequential(
+            nn.Linear(2 * len(shapes) * width, width), nn.ReLU(), nn.Linear(width, 1)
+        )
+
+    def forward(self, inputs: Inputs) -> Tensor:
+        """A node per modality, side by side."""
+        return torch.cat(list(self.embed.parts(inputs).values()), dim=1)
+
+    def score(self, tops: Tensor, bottoms: Tensor) -> Tensor:
+        # (2, pairs, modalities, width)
+        nodes = torch.stack([tops, bottoms]).unflatten(2, (len(self.shapes), -1))
+        partner = nodes.flip(0)
+        rest = (partner.sum(dim=2, keepdim=True) - partner) / max(len(self.shapes) - 1, 1)
+        top, bottom = nodes + (self.same(nodes * partner) + self.other(nodes * rest)).relu()
+        pooled = torch.cat([(top + bottom) / 2, torch.maximum(top, bottom)], dim=2)
+        return self.head(pooled.flatten(1))[:, 0].float()
+
+    def loss(self, batch: Batch) -> Tensor:
+        """Binary cross-entropy on the true pairs and as many with a random bottom."""
+        wrong = batch.random_like(batch.bottoms)
+        tops, bottoms, others = batch.encode(self, batch.tops, batch.bottoms, wrong)
+        return (softplus(-self.score(tops, bottoms)) + softplus(self.score(tops, others))).mean()
+
+
+def train(job: Job, settings: Settings) -> None:
+    learn(MOCM, job, settings)

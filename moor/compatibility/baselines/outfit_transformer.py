@@ -1,0 +1,58 @@
+"""OutfitTransformer (Sarkar et al. 2023): attention over an outfit token and its garments."""
+
+import torch
+from pydantic import Field
+from torch import Tensor, nn
+from torch.nn.functional import logsigmoid
+
+from moor.compatibility.baselines.embedding import GarmentEmbedding
+from moor.compatibility.inputs import Inputs, Shapes
+from moor.compatibility.job import Job
+from moor.compatibility.learning import learn
+from moor.compatibility.network import Batch, Network
+from moor.compatibility.settings import NetworkSettings
+
+HEADS = 4
+GAMMA = 2
+
+
+class Settings(NetworkSettings):
+    width: int = Field(64, ge=HEADS, multiple_of=HEADS)
+    layers: int = Field(2, ge=1)
+
+
+class OutfitTransformer(Network):
+    pairwise = True
+
+    def __init__(self, shapes: Shapes, categories: int, settings: Settings) -> None:
+        super().__init__(shapes, categories, settings)
+        width = settings.width
+        # A linear map of the modalities side by side is a sum of a map of each.
+        self.embed = GarmentEmbedding(shapes, width, settings.dropout)
+        self.outfit = nn.Parameter(torch.randn(width) * 0.02)
+        self.encoder = nn.Sequential(
+            *(
+                nn.TransformerEncoderLayer(width, HEADS, 2 * width, dropout=0, batch_first=True)
+                for _ in range(settings.layers)
+            )
+        )
+        self.head = nn.Linear(width, 1)
+
+    def forward(self, inputs: Inputs) -> Tensor:
+        return self.embed(inputs)
+
+    def score(self, tops: Tensor, bottoms: Tensor) -> Tensor:
+        tokens = torch.stack([self.outfit.expand_as(tops), tops, bottoms], dim=1)
+        return self.head(self.encoder(tokens)[:, 0])[:, 0].float()
+
+    def loss(self, batch: Batch) -> Tensor:
+        """Focal loss on the true pairs and as many with a random bottom."""
+        wrong = batch.random_like(batch.bottoms)
+        tops, bottoms, others = batch.encode(self, batch.tops, batch.bottoms, wrong)
+        true, false = self.score(tops.repeat(2, 1), torch.cat([bottoms, others])).chunk(2)
+        right = torch.cat([true, -false])
+        return -((-right).sigmoid() ** GAMMA * logsigmoid(right)).mean()
+
+
+def train(job: Job, settings: Settings) -> None:
+    learn(OutfitTransformer, job, settings)

@@ -1,0 +1,78 @@
+"""The inputs that MMOC and every trained baseline read."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from moor.compatibility.content import TOWERS, Content, Floats
+from moor.compatibility.usage import View
+from moor.device import best_device
+from moor.features.store import Features
+
+LOOK_WIDTH = 16
+
+Shapes = dict[str, list[int]]
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """Some garments. A modality that a garment lacks is all zeros."""
+
+    values: dict[str, Tensor]  # image, text: (garments, scales, width); others: (garments, width)
+    role: Tensor  # 1 for a top, 0 for a bottom
+    category: Tensor  # from 1; 0 is unknown
+
+    def __len__(self) -> int:
+        return len(self.role)
+
+    def __getitem__(self, rows: slice | NDArray[np.int64]) -> "Inputs":
+        values = {name: value[rows] for name, value in self.values.items()}
+        return Inputs(values, self.role[rows], self.category[rows])
+
+    def present(self, modality: str) -> Tensor:
+        return self.values[modality].flatten(1).any(dim=1)
+
+    def flat(self) -> Tensor:
+        """All modalities and the role, side by side."""
+        return torch.cat([*(v.flatten(1) for v in self.values.values()), self.role[:, None]], dim=1)
+
+
+class Garments:
+    """The fixed part of some garments' inputs, to be joined with a view of their usage."""
+
+    def __init__(self, content: Content, items: pd.DataFrame, features: Features) -> None:
+        self.towers = {name: _tensor(content.tower(name, features)) for name in TOWERS}
+        self.attributes = content.attributes(items)
+        self.role = _tensor((items["role"] == "top").to_numpy(np.int64))
+        self.category = _tensor(content.codes("category", items) + 1)
+
+    def looks(self, modalities: Collection[str]) -> Floats:
+        """A short description of each garment: the start of each of its CLIP vectors."""
+        parts = [v[:, :, :LOOK_WIDTH].flatten(1) for m, v in self.towers.items() if m in modalities]
+        return torch.cat([self.role[:, None][:, :0].float(), *parts], dim=1).cpu().numpy()
+
+    def inputs(self, view: View, modalities: Collection[str]) -> Inputs:
+        values = self.towers | {
+            "attributes": _tensor(np.hstack([self.attributes, view.style])),
+            "collaborative": _tensor(view.collaborative),
+        }
+        return Inputs(
+            {m: v for m, v in values.items() if m in modalities}, self.role, self.category
+        )
+
+    def unworn(self, shapes: Shapes) -> Inputs:
+        """Inputs of garments that are in none of a model's training outfits."""
+        fixed = self.attributes.shape[1]
+        widths = shapes.get("attributes", [fixed])[0] - fixed, shapes.get("collaborative", [0])[0]
+        return self.inputs(
+            View(*(np.zeros((len(self.role), w), np.float32) for w in widths)), shapes
+        )
+
+
+def _tensor(array: np.ndarray) -> Tensor:
+    return torch.from_numpy(np.require(array, requirements="W")).to(best_device())
