@@ -1,0 +1,80 @@
+"""How a garment is shown: its name, its picture, and plain words for its numbers."""
+
+import base64
+import io
+from dataclasses import dataclass
+
+import pandas as pd
+
+from moor.data.photos import decode_photo
+from moor.recommender import Recommender
+
+OUTLINES = {
+    "top": "M36 22q14 12 28 0l23 12-8 17-10-4v33H31V47l-10 4-8-17z",
+    "bottom": "M34 14h32l6 72H56l-6-46-6 46H28z",
+}
+
+
+@dataclass(frozen=True)
+class Garment:
+    item_id: str
+    role: str
+    name: str
+    picture: str  # a data URI
+    price: float = float("nan")
+
+
+def garment(recommender: Recommender, item_id: str, side: int | None = None) -> Garment:
+    """A garment of the catalogue. With `side`, its photo is shrunk to that many pixels."""
+    row = recommender.items.loc[item_id]
+    photo = recommender.photo(item_id)
+    if photo and side:
+        small = io.BytesIO()
+        decode_photo(photo, side).save(small, "JPEG", quality=85)
+        photo = small.getvalue()
+    name = _name(item_id, row["role"], row["title"], row["colour"], row["category"])
+    return Garment(item_id, row["role"], name, picture(photo, row["role"]), row["price"])
+
+
+def with_names(recommender: Recommender, outfits: pd.DataFrame) -> pd.DataFrame:
+    """`outfits` with its garments' names as `top` and `bottom`. Reads no photos."""
+    names = {}
+    for role in OUTLINES:
+        rows = recommender.items.loc[outfits[f"{role}_id"], ["role", "title", "colour", "category"]]
+        names[role] = [_name(*row) for row in rows.itertuples()]
+    return outfits.assign(**names)
+
+
+def picture(jpeg: bytes | None, role: str) -> str:
+    """A photo as a data URI or, without one, the outline of a top or a bottom."""
+    if jpeg:
+        return f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"
+    outline = (
+        '<svg xmlns="http://www.w3.org/2000/svg" width="100" height="100" viewBox="0 0 100 100">'
+        f'<path d="{OUTLINES[role]}" fill="#9a938b" fill-opacity=".22" stroke="#9a938b" '
+        'stroke-opacity=".6" stroke-linejoin="round"/></svg>'
+    )
+    return f"data:image/svg+xml;base64,{base64.b64encode(outline.encode()).decode()}"
+
+
+def price_text(price: float) -> str:
+    """No currency is known, and some data sets scale their prices to well under 1."""
+    if pd.isna(price):
+        return ""
+    return f"{price:.3g}" if 0 < price < 1 else f"{price:,.2f}".removesuffix(".00")
+
+
+def standing(percentile: float) -> str:
+    """A percentile in a shopper's words: 99.6 is "top 0.4%"."""
+    if percentile < 50:
+        return f"bottom {max(percentile, 1):.0f}%"
+    above = max(100 - percentile, 0.1)
+    return f"top {above:.1f}%" if above < 0.95 else f"top {above:.0f}%"
+
+
+def _name(item_id: str, role: str, title: str, colour: str, category: str) -> str:
+    if title:
+        return title
+    return (
+        (f"{colour} {category}".strip()).capitalize() if category else f"{role.title()} {item_id}"
+    )
