@@ -1,0 +1,28 @@
+"""Matrix factorisation with a garment bias, trained by BPR (Rendle et al. 2009)."""
+
+import torch
+from torch import nn
+
+from moor.preference.baselines.pairwise import Pairwise, PairwiseSettings, fit_pairwise
+from moor.preference.task import Fitted, Task
+from moor.preference.towers import Towers, embedding
+
+
+class Settings(PairwiseSettings):
+    pass
+
+
+class MF(Pairwise):
+    def __init__(self, task: Task, settings: Settings) -> None:
+        super().__init__()
+        self.shoppers, self.garments = (
+            embedding(count, settings.dimensions) for count in task.history.shape
+        )
+        self.bias = nn.Parameter(torch.zeros(len(self.garments), 1))
+
+    def forward(self) -> Towers:
+        return Towers(self.shoppers, self.garments, self.bias)
+
+
+def fit(task: Task, settings: Settings) -> Fitted:
+    return fit_pairwise(MF, task, settings)

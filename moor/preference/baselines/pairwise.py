@@ -1,0 +1,49 @@
+"""What the baselines that learn by BPR share."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+import torch
+from pydantic import Field
+from torch import Tensor, nn
+
+from moor.device import best_device
+from moor.preference.descent import descend
+from moor.preference.task import Fitted, Task
+from moor.preference.towers import Positions, Towers, bpr_loss
+from moor.section import Section
+
+
+class PairwiseSettings(Section):
+    dimensions: int = Field(64, ge=1, description="Width of an embedding")
+    learning_rate: float = Field(0.02, gt=0, description="Adam's step size")
+    l2: float = Field(0.01, ge=0, description="Strength of the L2 penalty")
+    batches: int = Field(8, ge=1, description="Steps per epoch")
+    epochs: int = Field(40, ge=1, description="Most epochs")
+    patience: int = Field(6, ge=1, description="Epochs without a validation gain before stopping")
+
+
+class Pairwise(nn.Module):
+    """A model whose `forward()` gives the `Towers` of all shoppers and garments."""
+
+    def loss(
+        self, task: Task, shoppers: Positions, garments: Positions, rng: np.random.Generator
+    ) -> Tensor:
+        towers: Towers = self()
+        return bpr_loss(towers, shoppers, garments, task.history, rng)
+
+
+def fit_pairwise(
+    build: Callable[[Task, Any], Pairwise], task: Task, settings: PairwiseSettings
+) -> Fitted:
+    torch.manual_seed(task.seed)
+    model = build(task, settings).to(best_device())
+    shoppers, garments = task.history.nonzero()
+
+    def losses(_: int, rng: np.random.Generator) -> Iterator[Tensor]:
+        order = rng.permutation(len(shoppers))
+        for batch in np.array_split(order, min(settings.batches, len(order))):
+            yield model.loss(task, shoppers[batch], garments[batch], rng)
+
+    return descend(model, losses, task, settings)
