@@ -4,6 +4,7 @@ preference:
   layer_fusion: {layer_fusion: false}
   image: {image: false}
   text: {text: false}
+  mix: {mix: false}
 
 compatibility:
   image: {modalities: [text, attributes, collaborative]}

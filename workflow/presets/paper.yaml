@@ -8,6 +8,15 @@ preference:
   dimensions: 64
   layers: 3
   heads: 4
+  dropout: 0.2
+  learning_rate: 1.0e-3
+  batch_size: 512
+  epochs: 30
+  patience: 30
+  l2: 1.0e-4
+  text: false
+  degrees: false
+  id_shoppers: 0
   head: mlp
   loss: bpr
   folds: 1
@@ -16,6 +25,19 @@ preference:
 compatibility:
   width: 512
   layers: 2
+  heads: 4
+  dropout: 0.2
+  learning_rate: 1.0e-4
+  weight_decay: 5.0e-5
+  epochs: 30
+  batch_size: 32
+  negatives: 2
+  components: null
+  dimensions: null
+  fusion: global
+  modality_dropout: 0
+  versatility: 0
+  averaging: false
 
 search:
   method: evolutionary
