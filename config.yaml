@@ -16,6 +16,7 @@ data:  # Reading, filtering and splitting
   encoding: null  # Encoding of your text files, such as cp1252. Default: detected
   decimal: null  # Decimal mark in prices, for files that leave it open (1,234)
   dates: null  # Order within dates, for files that leave it open (01/02/2024)
+  unknown_ids: stop  # What to do with a row whose garment is not in the catalogue
   polyvore: nondisjoint  # Which published split of Polyvore Outfits to read
   min_outfits: 0  # Leave out shoppers with fewer outfits
   max_outfits: null  # Leave out shoppers with more outfits
@@ -76,6 +77,9 @@ compatibility:  # MMOC
   modalities: [image, text, attributes, collaborative]  # Inputs to use, where the data has them
   layers: 1  # Cross-modal attention layers
   heads: 4  # Attention heads; must divide width
+  dimensions: 128  # Length of a garment's vector; null: no projection
+  fusion: garment  # Weigh modalities per garment, or the same for all
+  modality_dropout: 0.2  # Chance to hide a garment's modality while training
   negatives: null  # Random bottoms per pair; null: the rest of the batch
   min_temperature: 0.05  # The temperature's lower bound
   versatility: 1.0  # Weight of how often a garment is styled; 0: plain cosine

@@ -24,6 +24,7 @@ dependencies:
   - threadpoolctl >=3.5
   - torchvision >=0.21
   - tqdm >=4.66
+  - transformers >=4.50
   - pip:
       - implicit>=0.7.3
       - moocore>=0.2

@@ -94,6 +94,8 @@ def _share(source: str | Path, target: str | Path) -> None:
         os.link(source, target)
     except OSError:
         shutil.copy2(source, target)
+    # safetensors writes files that only their owner can read, whatever the umask.
+    Path(target).chmod(Path(target).parent.stat().st_mode & 0o666)
 
 
 def _switch(results: Path, release: Path) -> None:

@@ -11,6 +11,7 @@ from filelock import FileLock, Timeout
 from moor.data.datasets import DATASETS
 from moor.digest import digest_value
 from moor.errors import MoorError
+from moor.features.weights import find_weights
 from moor.results import layout
 from moor.results.folder import LOCK, check_results_folder
 from moor.settings import load_settings
@@ -34,6 +35,7 @@ try:
     SOURCES = [spelled(folder) for folder in (checked.source, checked.data.photos) if folder]
     check_results_folder(RESULTS, SOURCES)
     SOURCE_STATE = fingerprint(SOURCES)
+    ENCODER = find_weights(checked.features).name
     RUNS = plan_runs(checked)
 except MoorError as error:
     raise WorkflowError(str(error)) from None

@@ -9,6 +9,7 @@ rule encode_garments:
         directory(work("features")),
     params:
         settings=without("features", "cache"),
+        encoder=ENCODER,  # tells when a file of weights is replaced
         cache=checked.features.cache or work("cache"),
     threads: 32
     resources:
