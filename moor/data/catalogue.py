@@ -16,7 +16,9 @@ def clean_catalogue(items: pd.DataFrame, report: Report) -> pd.DataFrame:
     items = items.reindex(columns=[*TEXTS, "price", "file", "row"])
     items = items.astype(dict.fromkeys(TEXTS, "str") | {"price": float})
     items = items.fillna(dict.fromkeys(TEXTS, "")).reset_index(drop=True)
-    items = _one_row_each(items.assign(**{name: _one_spelling(items[name]) for name in LABELS}), report)
+    items = _one_row_each(
+        items.assign(**{name: _one_spelling(items[name]) for name in LABELS}), report
+    )
 
     wanted = items["role"].isin(["top", "bottom"])
     for role in ("top", "bottom"):

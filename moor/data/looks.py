@@ -57,8 +57,12 @@ def add_looks(
         list(distinct_photos())
     else:
         write_photos(distinct_photos(), out)
-    looks = pd.DataFrame([found[image] for image in items["image"]], items.index, ["photo", "hue", "fault"])
-    for fault, rows in items[looks["fault"] != ""].sort_values(["file", "row"]).groupby(looks["fault"]):
+    looks = pd.DataFrame(
+        [found[image] for image in items["image"]], items.index, ["photo", "hue", "fault"]
+    )
+    for fault, rows in (
+        items[looks["fault"] != ""].sort_values(["file", "row"]).groupby(looks["fault"])
+    ):
         report.add(rows, "image", "photo left out", fault)
     hue = looks["hue"].mask(named, items["colour"].map(hues).astype(float))
     return items.assign(photo=looks["photo"], hue=hue)

@@ -82,7 +82,9 @@ def _filter_shoppers(data: Unsplit, settings: DataSettings) -> tuple[pd.DataFram
     data.report.add(few, "user_id", "shopper left out", f"fewer than {low} outfits")
     data.report.add(many, "user_id", "shopper left out", f"more than {high} outfits")
     gone = pd.concat([few, many])["user_id"]
-    return data.worn[~among(data.worn["user_id"], gone)], data.purchases[~among(data.purchases["user_id"], gone)]
+    return data.worn[~among(data.worn["user_id"], gone)], data.purchases[
+        ~among(data.purchases["user_id"], gone)
+    ]
 
 
 def _report_unserved(chosen: pd.DataFrame, report: Report) -> None:

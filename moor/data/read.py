@@ -15,7 +15,18 @@ from moor.data.settings import DataSettings
 from moor.data.unsplit import Unsplit
 from moor.errors import MoorError
 
-ITEM = ["item_id", "role", "category", "colour", "segment", "title", "description", "price", "hue", "photo"]
+ITEM = [
+    "item_id",
+    "role",
+    "category",
+    "colour",
+    "segment",
+    "title",
+    "description",
+    "price",
+    "hue",
+    "photo",
+]
 
 
 def read(dataset: str, source: Path, settings: DataSettings, out: Path, workers: int) -> None:

@@ -48,11 +48,11 @@ class HarmonySettings(Section):
 
 
 class DemoSettings(Section):
-    garments: int = Field(480, ge=8, le=2_000_000, description="Garments in the generated shop")
-    shoppers: int = Field(300, ge=0, le=2_000_000, description="Simulated shoppers")
-    outfits_each: int = Field(20, ge=1, le=1000, description="Outfits per shopper, on average")
+    garments: int = Field(600, ge=8, le=2_000_000, description="Garments in the generated shop")
+    shoppers: int = Field(240, ge=0, le=2_000_000, description="Simulated shoppers")
+    outfits_each: int = Field(18, ge=1, le=1000, description="Outfits per shopper, on average")
     stylist_outfits: int = Field(
-        2000, ge=0, le=10_000_000, description="Outfits that follow the shop's rules alone"
+        1200, ge=0, le=10_000_000, description="Outfits that follow the shop's rules alone"
     )
 
 

@@ -39,7 +39,9 @@ def at_random(
     choices = choices.iloc[np.argsort(draw(choices, seed))]
     choices = choices.assign(split=_tenths(choices["user_id"], seed))
     purchases = pd.concat([given, loose.drop(columns="split").merge(choices)], ignore_index=True)
-    trained = pd.concat([rows.loc[rows["split"] == "train", "user_id"] for rows in (outfits, purchases)])
+    trained = pd.concat(
+        [rows.loc[rows["split"] == "train", "user_id"] for rows in (outfits, purchases)]
+    )
     return _draw_outfits(outfits, trained, seed), purchases
 
 
@@ -51,14 +53,18 @@ def by_time(
         undated = rows[(rows["split"] == "") & (rows["user_id"] != "") & rows["time"].isna()]
         if len(undated):
             refuse(undated, column, "has no time, which data.split: time needs")
-    days = np.concatenate([rows.loc[rows["split"] == "", "time"].dropna() for rows in (outfits, purchases)])
+    days = np.concatenate(
+        [rows.loc[rows["split"] == "", "time"].dropna() for rows in (outfits, purchases)]
+    )
     if not len(days):
         raise MoorError("data.split is time, but the data has no times or is split already")
     last_days = np.quantile(days, [0.8, 0.9], method="lower")
 
     def filled(rows: pd.DataFrame) -> pd.DataFrame:
         split = np.array(SPLITS)[np.searchsorted(last_days, rows["time"].to_numpy())]
-        return rows.assign(split=rows["split"].mask((rows["split"] == "") & rows["time"].notna(), split))
+        return rows.assign(
+            split=rows["split"].mask((rows["split"] == "") & rows["time"].notna(), split)
+        )
 
     # What is still open are stylists' outfits without a date.
     return _draw_outfits(filled(outfits), outfits["user_id"], seed), filled(purchases)

@@ -35,5 +35,7 @@ class Unsplit:
 
     @classmethod
     def load(cls, folder: Path) -> "Unsplit":
-        items, pairs, worn, purchases = (pd.read_parquet(folder / f"{name}.parquet") for name in NAMES)
+        items, pairs, worn, purchases = (
+            pd.read_parquet(folder / f"{name}.parquet") for name in NAMES
+        )
         return cls(items, pairs, worn, purchases, Report.load(folder / "report.parquet"))

@@ -1,0 +1,183 @@
+"""The cells of a table as people save it: delimited text, Parquet or xlsx."""
+
+import csv
+import io
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import charset_normalizer
+import pandas as pd
+
+from moor.data.report import Report
+from moor.errors import MoorError
+
+MAX_BYTES = {".csv": 2e9, ".tsv": 2e9, ".txt": 2e9, ".parquet": 2e9, ".xlsx": 2e8}
+# What spreadsheets save. Offered every code page, detection picks odd ones for short files.
+ENCODINGS = [
+    "ascii",
+    "utf_8",
+    "utf_16",
+    "utf_16_le",
+    "utf_16_be",
+    "utf_32",
+    "cp1252",
+    "cp1251",
+    "cp932",
+    "gb18030",
+    "cp949",
+    "big5",
+]
+SEPARATORS = ",;\t|"
+HEADER_ROWS = 50  # how far down a header is looked for
+BLOCK = 200_000  # rows held as Python objects at once
+
+Row = Sequence[Any]
+Score = Callable[[Row], int]
+
+
+def find_sheet(folder: Path, name: str) -> Path | None:
+    """The one file called `name`, in any letter case and any supported format."""
+    found = sorted(
+        path
+        for path in folder.iterdir()
+        if path.stem.lower() == name and path.suffix.lower() in MAX_BYTES and path.is_file()
+    )
+    if len(found) > 1:
+        raise MoorError(f"{folder} has both {found[0].name} and {found[1].name}; keep one")
+    return found[0] if found else None
+
+
+def read_sheet(path: Path, score: Score, encoding: str | None, report: Report) -> pd.DataFrame:
+    """The cells under the header, indexed by row number, with the header's cells as columns.
+
+    `score` says how much a row looks like the header. The best one decides the sheet, the
+    separator and where the table starts.
+    """
+    kind, size = path.suffix.lower(), path.stat().st_size
+    if size > MAX_BYTES[kind]:
+        raise MoorError(f"{path.name} is larger than the limit of {MAX_BYTES[kind] / 1e6:,.0f} MB")
+    if size == 0:
+        raise MoorError(f"{path.name} is empty")
+    if kind == ".parquet":
+        table = _opened(path, pd.read_parquet, dtype_backend="pyarrow")
+        table = table.reset_index(drop=table.index.names == [None])
+        return table.set_axis(table.index + 1)
+    if kind == ".xlsx":
+        return _workbook(path, score, report)
+    return _delimited(path.name, _decoded(path, encoding, report), score, report)
+
+
+def _opened(path: Path, read: Callable[..., Any], **options: Any) -> Any:
+    try:
+        return read(path, **options)
+    except Exception as error:  # each library has its own errors for a damaged file
+        cause = " ".join(str(error).split())
+        raise MoorError(f"{path.name} cannot be read as {path.suffix[1:]}: {cause}") from error
+
+
+def _header(rows: Sequence[Row], score: Score) -> tuple[int, int]:
+    """The best score, and the position of the first row that has it."""
+    scores = [score(row) for row in rows]
+    best = max(scores, default=0)
+    return best, scores.index(best) if best else 0
+
+
+def _report_preamble(file: str, rows: Sequence[Row], report: Report) -> None:
+    for number, row in enumerate(rows, 1):
+        if text := " ".join(map(str, row)).strip():
+            report.note(file, "row left out", "it is above the header", row=number, value=text)
+
+
+def _workbook(path: Path, score: Score, report: Report) -> pd.DataFrame:
+    options = {"engine": "calamine", "header": None, "dtype": object, "na_filter": False}
+    sheets = _opened(path, pd.read_excel, sheet_name=None, **options)
+    sheets = {name: cells.fillna("#N/A") for name, cells in sheets.items() if len(cells)}
+    if not sheets:
+        raise MoorError(f"{path.name} is empty")
+    headers = {
+        name: _header(cells.head(HEADER_ROWS).to_numpy().tolist(), score)
+        for name, cells in sheets.items()
+    }
+    name, *others = sorted(sheets, key=lambda name: -headers[name][0])
+    best, start = headers[name]
+    if best and others and headers[others[0]][0] == best:
+        raise MoorError(f"{path.name} has the table in sheets {name!r} and {others[0]!r}; keep one")
+    for other in others:
+        report.note(path.name, "sheet left out", f"the table is in sheet {name!r}", value=other)
+    cells = sheets[name]
+    _report_preamble(path.name, cells.head(start).to_numpy().tolist(), report)
+    return (
+        cells.set_axis(cells.index + 1).set_axis(list(cells.iloc[start]), axis=1).iloc[start + 1 :]
+    )
+
+
+def _decoded(path: Path, encoding: str | None, report: Report) -> str:
+    match = charset_normalizer.from_bytes(
+        _opened(path, Path.read_bytes),
+        cp_isolation=[encoding] if encoding else ENCODINGS,
+        threshold=1.0 if encoding else 0.2,
+        preemptive_behaviour=False,
+    ).best()
+    if match is None:
+        kind = f"{encoding} text" if encoding else "text in an encoding that can be detected"
+        raise MoorError(f"{path.name} is not {kind}; save it as UTF-8, or set data.encoding")
+    if not encoding and not match.encoding.startswith(("utf", "ascii")):
+        reason = "this encoding was detected; if letters look wrong, set data.encoding"
+        report.note(path.name, "note", reason, value=match.encoding)
+    return str(match)
+
+
+def _delimited(file: str, text: str, score: Score, report: Report) -> pd.DataFrame:
+    opening = text[:100_000].splitlines()[:HEADER_ROWS]
+    separator = max(
+        SEPARATORS, key=lambda mark: _header(list(csv.reader(opening, delimiter=mark)), score)[0]
+    )
+    rows = _rows(file, text, separator)
+    block = list(islice(rows, BLOCK))
+    if not any(block):
+        raise MoorError(f"{file} is empty")
+    start = _header(block[:HEADER_ROWS], score)[1]
+    _report_preamble(file, block[:start], report)
+    header, block, first, parts = block[start], block[start + 1 :], start + 2, []
+    named = max((n for n, name in enumerate(header, 1) if name.strip()), default=0)
+    while True:
+        for number, row in enumerate(block, first):
+            if len(row) > len(header) and "".join(row[named:]).strip():
+                raise MoorError(
+                    f"{file}, row {number}: {len(row)} cells under a header of {len(header)}; "
+                    f"put quotes around text that holds {separator!r}"
+                )
+            if len(row) < named and "".join(row).strip():
+                reason = "the row is shorter than the header, so its last cells count as empty"
+                report.note(file, "note", reason, row=number, value=row[0])
+        cells = pd.DataFrame(block, range(first, first + len(block)), dtype="str")
+        parts.append(cells.reindex(columns=range(len(header))).astype("str"))
+        first += len(block)
+        if not (block := list(islice(rows, BLOCK))):
+            return pd.concat(parts).set_axis(header, axis=1)
+
+
+def _rows(file: str, text: str, separator: str) -> Iterator[list[str]]:
+    """Stray quotes within a line are text, but one that would swallow later rows is refused."""
+    spanned: list[str] = []
+
+    def lines() -> Iterator[str]:
+        for line in io.StringIO(text, newline=""):
+            spanned.append(line)
+            yield line
+
+    number = 1
+    try:
+        for row in csv.reader(lines(), delimiter=separator, skipinitialspace=True):
+            if len(spanned) > 1:
+                whole = "".join(spanned).rstrip()
+                next(csv.reader([whole], delimiter=separator, skipinitialspace=True, strict=True))
+            spanned.clear()
+            yield row
+            number += 1
+    except csv.Error as error:
+        raise MoorError(
+            f"{file}, row {number}: a quote is not closed, or a cell is too long ({error})"
+        ) from error
