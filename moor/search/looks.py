@@ -1,0 +1,30 @@
+"""Which garments look the same."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from moor.search.outfits import Mask, Positions
+
+
+@dataclass(frozen=True)
+class Looks:
+    """`images` has a unit vector per photo, and zeros for a garment without one."""
+
+    images: NDArray[np.float32]
+    threshold: float
+
+    def alike(self, garment: int, others: Positions) -> Mask:
+        """Which of `others` are this garment, or look like it."""
+        return (others == garment) | (self.images[others] @ self.images[garment] >= self.threshold)
+
+    def twins(self, garment: int) -> Mask:
+        """The garment and its look-alikes, in the whole catalogue."""
+        twins = self.images @ self.images[garment] >= self.threshold
+        twins[garment] = True
+        return twins
+
+    def blind(self) -> "Looks":
+        """The same catalogue, in which a garment is like itself alone."""
+        return Looks(self.images[:, :0], self.threshold)

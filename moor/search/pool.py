@@ -1,0 +1,73 @@
+"""The paper's preference-stratified candidate pool (equation 19)."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from moor.search import grid
+from moor.search.outfits import Mask, Outfits, Positions, Scores
+from moor.search.query import Query
+from moor.search.scale import Scale
+
+# The paper names three strata, but neither their sizes nor their shares of the pool.
+HIGH_SHARE = 0.6  # the most preferred garments, all taken
+MEDIUM_SHARE = 0.3  # drawn from the next most preferred; the rest explores all the others
+MEDIUM_REACH = 0.1  # the share of the catalogue that counts as medium preference
+
+Genes = NDArray[np.int64]  # (outfits, 2): a row of the pool's tops, and one of its bottoms
+
+
+@dataclass(frozen=True)
+class Pool:
+    """A shopper's candidate garments, with every pair scored."""
+
+    query: Query
+    tops: Positions
+    bottoms: Positions
+    feasible: Mask  # (tops, bottoms)
+    scores: Scores  # (tops, bottoms, 2): preference and compatibility
+
+    @cached_property
+    def scaled(self) -> Scores:
+        """`scores` on one scale, for the searches that add them up."""
+        scale = Scale.of(self.query, self.outfits(np.argwhere(self.feasible)))
+        return scale(self.scores)
+
+    def outfits(self, genes: Genes) -> Outfits:
+        top, bottom = genes.T
+        return Outfits(self.tops[top], self.bottoms[bottom], *self.scores[top, bottom].T)
+
+
+def make_pool(query: Query, size: int, rng: np.random.Generator) -> Pool:
+    """Up to `size` tops and bottoms, each with a feasible partner among the others."""
+    query = query.without(~query.wearable())
+    tops, bottoms = (_stratified(query, query.side(top), size, rng) for top in (True, False))
+    if len(tops) and not query.feasible(tops[:, None], bottoms).any():
+        bottoms = _stratified(query, query.around(tops[0]).bottom, size, rng)
+    feasible = query.feasible(tops[:, None], bottoms)
+    tops, bottoms = tops[feasible.any(1)], bottoms[feasible.any(0)]
+    vectors = query.garments.vectors
+    scores = [
+        query.mean_preference(tops[:, None], bottoms),
+        grid.matrix(vectors[tops], vectors[bottoms]),
+    ]
+    return Pool(query, tops, bottoms, query.feasible(tops[:, None], bottoms), np.stack(scores, -1))
+
+
+def _stratified(
+    query: Query, garments: Positions, size: int, rng: np.random.Generator
+) -> Positions:
+    if len(garments) <= size:
+        return garments
+    high, medium = round(HIGH_SHARE * size), int(MEDIUM_SHARE * size)
+    reach = high + max(medium, int(MEDIUM_REACH * (len(garments) - size)))
+    ranking = garments[np.argsort(-query.preference[garments], kind="stable")]
+    return np.concatenate(
+        [
+            ranking[:high],
+            rng.choice(ranking[high:reach], medium, replace=False),
+            rng.choice(ranking[reach:], size - high - medium, replace=False),
+        ]
+    )

@@ -1,0 +1,37 @@
+"""One scale for two scores in different units."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from moor.search.outfits import Outfits, Scores
+from moor.search.query import Query
+
+
+@dataclass(frozen=True)
+class Scale:
+    """0 is a typical outfit of the catalogue, and 1 is the best that the shopper can have.
+
+    A front's own range would not do: it is zero for a front of one outfit.
+    """
+
+    typical: Scores  # (preference, compatibility)
+    best: Scores
+
+    @classmethod
+    def of(cls, query: Query, outfits: Outfits) -> "Scale":
+        typical = np.array([query.preference.mean(), query.garments.typical_compatibility])
+        best = outfits.scores.max(0)
+        # Filters can leave only outfits that are worse than a typical one.
+        return cls(np.minimum(typical, np.minimum(outfits.scores.min(0), best - 1e-3)), best)
+
+    def __call__(self, scores: Scores) -> Scores:
+        return (scores - self.typical) / (self.best - self.typical)
+
+    def utility(self, outfits: Outfits, balance: float) -> Scores:
+        """The weighted sum, from compatibility alone (`balance` 0) to preference alone (1)."""
+        return self(outfits.scores) @ [balance, 1 - balance]
+
+    def ranked(self, outfits: Outfits, balance: float) -> Outfits:
+        """Best first. At either end of `balance`, the other score breaks ties."""
+        return outfits[np.lexsort((-self.utility(outfits, 0.5), -self.utility(outfits, balance)))]

@@ -1,0 +1,237 @@
+"""The compiled branch and bound.
+
+Each pair is looked at from its more preferred garment, the leader. So twice a leader's preference
+bounds the summed preference of all its pairs, and the index bounds their compatibility. Whatever
+the front so far dominates is skipped: the whole leader, a cluster of its partners, or one partner.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from moor.search.index import Index
+from moor.search.outfits import Mask, Positions, Scores
+
+STAIRS = 512  # a longer front is left to the dense search, which sorts instead of inserting
+
+
+class Stairs(NamedTuple):
+    """The front so far, by falling preference and rising compatibility, between two sentinels."""
+
+    total: Scores  # the two garments' summed preference
+    compatibility: Scores
+    pair: Positions  # (steps, 2): the slots of the leader and the partner
+    size: Positions  # (1,)
+
+
+class Slots(NamedTuple):
+    """A query in the index's order."""
+
+    preference: NDArray[np.float32]  # (slots,); -inf where a garment is not allowed
+    kind: NDArray[np.int16]  # (slots,)
+    pairable: Mask  # (leader is a top, leader's kind, partner's kind)
+    ceiling: NDArray[np.float32]  # (leader's kind, clusters): the best partner's preference
+    reach: NDArray[
+        np.float32
+    ]  # (leader's kind, leader's cluster): the best of its rivals' ceilings
+    price: Scores  # by position
+    budget: float
+    unit: float  # turns a dot product of grid vectors into a compatibility
+
+
+@njit(cache=True, nogil=True)
+def sweep(
+    index: Index,
+    preference: NDArray[np.float32],
+    allowed: Mask,
+    kind: NDArray[np.int16],
+    pairable: Mask,
+    price: Scores,
+    budget: float,
+    unit: float,
+    allowance: int,
+) -> tuple[Positions, Mask]:
+    """The pairs on the front, as positions, and the leaders whose pairs were left unsearched.
+
+    Leaders are left only after `allowance` pairs have been tried, or when the stairs are full.
+    """
+    slots, favourites = _arrange(index, preference, allowed, kind, pairable, price, budget, unit)
+    stairs = Stairs(
+        np.full(STAIRS, -np.inf),
+        np.full(STAIRS, np.inf),
+        np.zeros((STAIRS, 2), np.int64),
+        np.full(1, 2),
+    )
+    stairs.total[0], stairs.compatibility[0] = np.inf, -np.inf
+    left = np.zeros(len(preference), np.bool_)
+    ranking = np.argsort(-slots.preference[favourites], kind="mergesort")
+    # Each cluster's favourite leads first, which gives a front that rules out most other leaders.
+    for first in (True, False):
+        for cluster in ranking:
+            favourite = favourites[cluster]
+            start, stop = index.starts[cluster], index.starts[cluster + 1]
+            if first:
+                start, stop = favourite, favourite + 1
+            floor = _total_to_beat(stairs, index.peak[cluster])
+            for leader in range(start, stop):
+                own = np.float64(slots.preference[leader])
+                total = own + min(own, slots.reach[slots.kind[leader], cluster])
+                if total <= floor or (leader == favourite) != first:
+                    continue
+                if index.best[leader] <= _compatibility_to_beat(stairs, total):
+                    continue
+                if allowance > 0 and stairs.size[0] < STAIRS:
+                    allowance -= _lead(index, slots, stairs, cluster, leader)
+                    if stairs.size[0] < STAIRS:
+                        continue
+                    allowance = 0
+                left[index.order[leader]] = True
+    found = stairs.pair[1 : stairs.size[0] - 1]
+    return index.order[found.ravel()].reshape(found.shape), left
+
+
+@njit(cache=True, nogil=True)
+def _arrange(
+    index: Index,
+    preference: NDArray[np.float32],
+    allowed: Mask,
+    kind: NDArray[np.int16],
+    pairable: Mask,
+    price: Scores,
+    budget: float,
+    unit: float,
+) -> tuple[Slots, Positions]:
+    """The query by slot, and the slot of each cluster's most preferred garment."""
+    clusters, kinds = len(index.is_top), len(pairable)
+    slots = Slots(
+        np.empty_like(preference),
+        np.empty_like(kind),
+        np.stack((pairable.T, pairable)),
+        np.full((kinds, clusters), -np.inf, np.float32),
+        np.full((kinds, clusters), -np.inf, np.float32),
+        price,
+        budget,
+        unit,
+    )
+    favourites = index.starts[:-1].copy()
+    for cluster in range(clusters):
+        highest, record = np.full(kinds, -np.inf, np.float32), -np.inf
+        for slot in range(index.starts[cluster], index.starts[cluster + 1]):
+            garment = index.order[slot]
+            score = preference[garment] if allowed[garment] else np.float32(-np.inf)
+            slots.preference[slot], slots.kind[slot] = score, kind[garment]
+            if score > highest[kind[garment]]:
+                highest[kind[garment]] = score
+                if score > record:
+                    favourites[cluster], record = slot, score
+        for partner in range(kinds):
+            for leader in range(kinds):
+                if slots.pairable[1 - index.is_top[cluster], leader, partner]:
+                    ceiling = max(slots.ceiling[leader, cluster], highest[partner])
+                    slots.ceiling[leader, cluster] = ceiling
+    for cluster in range(clusters):
+        low, high = index.rivals[cluster]
+        for leader in range(kinds if low < high else 0):
+            if (
+                cluster
+                and low == index.rivals[cluster - 1, 0]
+                and high == index.rivals[cluster - 1, 1]
+            ):
+                slots.reach[leader, cluster] = slots.reach[leader, cluster - 1]
+            else:
+                slots.reach[leader, cluster] = slots.ceiling[leader, low:high].max()
+    return slots, favourites
+
+
+@njit(cache=True, nogil=True)
+def _lead(index: Index, slots: Slots, stairs: Stairs, cluster: int, leader: int) -> int:
+    """Offer the front a leader's pairs with partners that are preferred no more; count the tries."""
+    low, high = index.rivals[cluster]
+    row = index.offsets[cluster] + (leader - index.starts[cluster]) * (high - low) - low
+    garment, kind, own = (
+        index.order[leader],
+        slots.kind[leader],
+        np.float64(slots.preference[leader]),
+    )
+    pairable = slots.pairable[int(index.is_top[cluster]), kind]
+    floor, tries = _compatibility_to_beat(stairs, 2 * own), 0
+    for rival in range(low, high):
+        bound = index.bounds[row + rival]
+        if bound <= floor:
+            continue
+        needed = _total_to_beat(stairs, bound)
+        if own + min(own, slots.ceiling[kind, rival]) <= needed:
+            continue
+        for partner in range(index.starts[rival], index.starts[rival + 1]):
+            total = own + slots.preference[partner]
+            if total <= needed or total > 2 * own or not pairable[slots.kind[partner]]:
+                continue
+            tries += 1
+            other = index.order[partner]
+            if slots.price[garment] + slots.price[other] > slots.budget:
+                continue
+            to_beat = _compatibility_to_beat(stairs, total)
+            if index.best[partner] <= to_beat:
+                continue
+            dot = np.int32(0)
+            for axis in range(index.vectors.shape[1]):
+                dot = np.int32(dot + index.vectors[garment, axis] * index.vectors[other, axis])
+            if dot * slots.unit > to_beat:
+                _insert(stairs, total, dot * slots.unit, leader, partner)
+                if stairs.size[0] == STAIRS:
+                    return tries
+                needed = _total_to_beat(stairs, bound)
+    return tries
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _total_to_beat(stairs: Stairs, compatibility: float) -> float:
+    """The highest total among the steps that are at least this compatible."""
+    below = 0
+    for step in range(stairs.size[0]):  # on a short array, counting beats bisecting
+        below += stairs.compatibility[step] < compatibility
+    return stairs.total[below]
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _compatibility_to_beat(stairs: Stairs, total: float) -> float:
+    """The highest compatibility among the steps with at least this total."""
+    above = 0
+    for step in range(stairs.size[0]):
+        above += stairs.total[step] >= total
+    return stairs.compatibility[above - 1]
+
+
+@njit(cache=True, nogil=True)
+def _insert(stairs: Stairs, total: float, compatibility: float, leader: int, partner: int) -> None:
+    """Put a pair that no step dominates in place of the steps that it dominates."""
+    size, start = stairs.size[0], 1
+    while stairs.total[start] > total:
+        start += 1
+    stop = start
+    while stairs.compatibility[stop] <= compatibility:
+        stop += 1
+    shift = start + 1 - stop
+    if shift:
+        for moved in range(size - stop):
+            step = size - 1 - moved if shift > 0 else stop + moved
+            _put(
+                stairs,
+                step + shift,
+                stairs.total[step],
+                stairs.compatibility[step],
+                stairs.pair[step, 0],
+                stairs.pair[step, 1],
+            )
+    _put(stairs, start, total, compatibility, leader, partner)
+    stairs.size[0] += shift
+
+
+@njit(cache=True, nogil=True, inline="always")
+def _put(
+    stairs: Stairs, step: int, total: float, compatibility: float, leader: int, partner: int
+) -> None:
+    stairs.total[step], stairs.compatibility[step] = total, compatibility
+    stairs.pair[step, 0], stairs.pair[step, 1] = leader, partner

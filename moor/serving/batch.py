@@ -1,0 +1,32 @@
+"""Fronts and lists for all shoppers, a shard at a time."""
+
+import numpy as np
+import pandas as pd
+from tqdm import tqdm
+
+from moor.recommender import Recommender
+from moor.search.outfits import Outfits
+from moor.serving import reasons
+
+
+def search_shard(
+    recommender: Recommender, shard: int, shards: int
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The fronts and the ranked lists of one run of shoppers. In order, the shards make the whole."""
+    catalogue, settings = recommender.catalogue, recommender.settings
+    users = np.array_split(np.array(recommender.users, object), shards)[shard]
+    fronts, lists = [], []
+    for user in tqdm(users, desc="Search", unit="shopper"):
+        request = recommender.request(user)
+        front, chosen = recommender.searcher.front_and_list(
+            request.query(), settings.k, settings.balance
+        )
+        fronts.append(front)
+        lists.append(reasons.explained(catalogue, chosen, request.shopper, recommender.harmony))
+    no_list = reasons.explained(catalogue, Outfits.none(), None, recommender.harmony)
+    all_fronts = reasons.table(catalogue, Outfits.join(fronts))
+    all_lists = pd.concat([no_list, *lists])
+    all_lists.insert(0, "rank", all_lists.index + 1)
+    for frame, sizes in (all_fronts, map(len, fronts)), (all_lists, map(len, lists)):
+        frame.insert(0, "user_id", pd.array(np.repeat(users, list(sizes)), dtype="str"))
+    return all_fronts, all_lists.reset_index(drop=True)

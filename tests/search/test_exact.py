@@ -1,0 +1,129 @@
+from dataclasses import replace
+
+import moocore
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from moor.search import dense, exact, grid
+from moor.search.dense import dense_front
+from moor.search.index import Index, build_index
+from moor.search.settings import IndexSettings
+from moor.search.sweep import STAIRS
+from tests.search.shops import (
+    SHAPES,
+    every_outfit,
+    make_query,
+    pairs_of,
+    scores_of,
+    searcher,
+    true_front,
+)
+from tests.toy import toy_shop
+
+
+@st.composite
+def queries(draw):
+    seed = draw(st.integers(0, 10**6))
+    query = make_query(
+        draw(st.sampled_from(SHAPES)),
+        tops=draw(st.sampled_from([0, 1, 2, 15, 45])),
+        bottoms=draw(st.sampled_from([1, 2, 15, 35])),
+        seed=seed,
+        segments=draw(st.sampled_from([1, 1, 3])),
+        owned=draw(st.sampled_from([0, 0.1, 0.5, 1])),
+    )
+    rng = np.random.default_rng(seed + 1)
+    return replace(
+        query,
+        preference=query.preference + query.owned * np.float32(draw(st.sampled_from([0, 2]))),
+        allowed=rng.random(len(query.allowed)) < draw(st.sampled_from([1, 1, 0.5])),
+        budget=draw(st.sampled_from([np.inf, np.inf, 50.0, 12.0])),
+        closed=tuple(draw(st.sets(st.tuples(*[st.sampled_from(query.garments.category)] * 2)))),
+    )
+
+
+def check_front(front, query):
+    outfits = every_outfit(query)
+    assert scores_of(front) == true_front(outfits.values())
+    assert scores_of(front) == [outfits[pair] for pair in pairs_of(front)]
+
+
+@settings(max_examples=400, deadline=None, derandomize=True)
+@given(queries(), st.sampled_from([1, 4, 100]), st.sampled_from([0, 10]))
+def test_the_front_equals_brute_force(query, cluster_size, swept_share):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(exact, "SWEPT_SHARE", swept_share)  # mostly dense, or by the sweep alone
+        check_front(searcher(query, cluster_size)(query), query)
+
+
+@settings(max_examples=100, deadline=None, derandomize=True)
+@given(queries())
+def test_the_dense_front_equals_brute_force_across_tiles(query):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(dense, "TILE", 8)
+        check_front(dense_front(query, query.side(True), query.side(False)), query)
+
+
+@settings(max_examples=100, deadline=None, derandomize=True)
+@given(queries())
+def test_wearable_garments_are_those_in_a_feasible_outfit(query):
+    worn = {garment for pair in every_outfit(query) for garment in pair}
+    assert set(np.flatnonzero(query.wearable())) == worn
+
+
+def test_a_front_longer_than_the_sweep_holds_is_still_exact(monkeypatch):
+    monkeypatch.setattr(exact, "SWEPT_SHARE", 10)
+    query = make_query("opposed", 150, 150)
+    front = searcher(query)(query)
+    assert len(front) > 2 * STAIRS
+    check_front(front, query)
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_a_larger_catalogue_agrees_with_moocore(shape):
+    query = make_query(shape, 900, 700, owned=0)
+    vectors, is_top = query.garments.vectors / grid.STEPS, query.garments.is_top
+    preference = query.preference.astype(float)
+    mean = np.add.outer(preference[is_top], preference[~is_top]) / 2
+    points = np.column_stack([mean.ravel(), (vectors[is_top] @ vectors[~is_top].T).ravel()])
+    expected = moocore.filter_dominated(points, maximise=True)
+    assert set(scores_of(searcher(query, 32)(query))) == set(map(tuple, expected))
+
+
+@pytest.mark.parametrize("shape", ["clustered", "duplicates", "ties"])
+def test_bounds_spare_the_dense_search_when_there_is_structure(shape, monkeypatch):
+    monkeypatch.setattr(exact, "dense_front", lambda *_: pytest.fail("pruning did not work"))
+    query = make_query(shape, 2000, 2000)
+    search = searcher(query, 64)
+    assert len(search(query))
+    assert not len(search(replace(query, budget=1.0)))
+
+
+@pytest.mark.parametrize("dimensions", [1, 2, 128, 512])
+def test_grid_scores_are_exact_and_close_to_the_model(dimensions):
+    vectors = np.random.default_rng(0).normal(size=(200, dimensions)).astype(np.float32)
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    snapped = grid.snap(vectors)
+    scores, whole = grid.matrix(snapped, snapped), snapped.astype(np.int64)
+    assert np.array_equal(scores, whole @ whole.T / grid.STEPS**2)
+    assert np.array_equal(scores[:, ::-1].diagonal(), grid.pairs(snapped, snapped[::-1]))
+    assert np.abs(scores).max() <= 1
+    assert np.abs(scores - vectors @ vectors.T).max() < 2e-3
+
+
+def test_a_saved_index_holds_each_garments_best_score_per_rival_cluster(tmp_path):
+    tables, features = toy_shop()
+    vectors = features.image.astype(np.float32)
+    for name in "ab":
+        build_index(tables, vectors, IndexSettings(cluster_size=5), 0, tmp_path / name)
+    index, segment = Index.load(tmp_path / "a"), tables.codes("segment")
+    assert all(map(np.array_equal, index, Index.load(tmp_path / "b")))
+    for cluster in range(len(index.is_top)):
+        members = index.order[index.slots(cluster)]
+        rivals = [index.order[index.slots(rival)] for rival in range(*index.rivals[cluster])]
+        partners = (segment == segment[members[0]]) & (tables.is_top != index.is_top[cluster])
+        assert sorted(np.concatenate(rivals)) == list(np.flatnonzero(partners))
+        best = [(vectors[members] @ vectors[rival].T).max(1) for rival in rivals]
+        assert index.bounds_of(cluster) == pytest.approx(np.column_stack(best), abs=2e-3)
