@@ -3,7 +3,9 @@
 import base64
 import io
 from dataclasses import dataclass
+from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
 from moor.data.photos import decode_photo
@@ -20,8 +22,29 @@ class Garment:
     item_id: str
     role: str
     name: str
-    picture: str  # a data URI
-    price: float = float("nan")
+    photo: bytes | None
+    price: float = np.nan
+    colour: str = ""
+
+    @property
+    def picture(self) -> str:
+        """The photo as a data URI or, without one, the outline of a top or a bottom."""
+        if self.photo:
+            return f"data:image/jpeg;base64,{base64.b64encode(self.photo).decode()}"
+        outline = (
+            '<svg xmlns="http://www.w3.org/2000/svg" width="100" height="100">'
+            f'<path d="{OUTLINES[self.role]}" fill="#9a938b" fill-opacity=".22" stroke="#9a938b" '
+            'stroke-opacity=".6" stroke-linejoin="round"/></svg>'
+        )
+        return f"data:image/svg+xml;base64,{base64.b64encode(outline.encode()).decode()}"
+
+    @cached_property
+    def backdrop(self) -> str:
+        """The colour at the photo's sides, to fill a frame of another shape without bars."""
+        if not self.photo:
+            return "#9a938b14"
+        sides = np.asarray(decode_photo(self.photo, 24))[:, [0, -1]]
+        return "#" + np.median(sides, axis=(0, 1)).astype(np.uint8).tobytes().hex()
 
 
 def garment(recommender: Recommender, item_id: str, side: int | None = None) -> Garment:
@@ -33,7 +56,7 @@ def garment(recommender: Recommender, item_id: str, side: int | None = None) -> 
         decode_photo(photo, side).save(small, "JPEG", quality=85)
         photo = small.getvalue()
     name = _name(item_id, row["role"], row["title"], row["colour"], row["category"])
-    return Garment(item_id, row["role"], name, picture(photo, row["role"]), row["price"])
+    return Garment(item_id, row["role"], name, photo, row["price"], row["colour"])
 
 
 def with_names(recommender: Recommender, outfits: pd.DataFrame) -> pd.DataFrame:
@@ -43,18 +66,6 @@ def with_names(recommender: Recommender, outfits: pd.DataFrame) -> pd.DataFrame:
         rows = recommender.items.loc[outfits[f"{role}_id"], ["role", "title", "colour", "category"]]
         names[role] = [_name(*row) for row in rows.itertuples()]
     return outfits.assign(**names)
-
-
-def picture(jpeg: bytes | None, role: str) -> str:
-    """A photo as a data URI or, without one, the outline of a top or a bottom."""
-    if jpeg:
-        return f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"
-    outline = (
-        '<svg xmlns="http://www.w3.org/2000/svg" width="100" height="100" viewBox="0 0 100 100">'
-        f'<path d="{OUTLINES[role]}" fill="#9a938b" fill-opacity=".22" stroke="#9a938b" '
-        'stroke-opacity=".6" stroke-linejoin="round"/></svg>'
-    )
-    return f"data:image/svg+xml;base64,{base64.b64encode(outline.encode()).decode()}"
 
 
 def price_text(price: float) -> str:

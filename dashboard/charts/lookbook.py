@@ -50,7 +50,8 @@ def _pictures(recommender: Recommender, item_ids: list[str], level: int) -> pd.D
             "y2": level + 1,
             "name": shown.name,
             "picture": shown.picture,
-            "label": "" if recommender.items.at[shown.item_id, "photo"] else shown.item_id,
+            "label": "" if shown.photo else shown.item_id,
+            "backdrop": shown.backdrop,
         }
         for slot, shown in enumerate(garments)
     )
@@ -64,7 +65,7 @@ def _gallery(pictures: pd.DataFrame, levels: float) -> alt.LayerChart:
     boxes = base.encode(x2="x2", y2="y2", tooltip=alt.Tooltip("name:N"))
     return alt.LayerChart(
         layer=[
-            boxes.transform_filter("!datum.label").mark_rect(color="white"),
+            boxes.mark_rect().encode(color=alt.Color("backdrop:N", scale=None)),
             boxes.mark_image(align="left", baseline="top").encode(url="picture:N"),
             base.transform_calculate(x="(datum.x + datum.x2) / 2", y="datum.y + 0.9")
             .mark_text(color=GREY, fontSize=10, limit=70)

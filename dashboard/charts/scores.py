@@ -60,7 +60,7 @@ def curves_chart(curves: pd.DataFrame, column: str, title: str) -> Chart:
     )
 
 
-def counts_chart(counts: pd.Series, title: str) -> Chart:
+def counts_chart(counts: pd.Series) -> Chart:
     """A bar for each label of `counts`, in its order."""
     rows = pd.DataFrame({"label": counts.index, "count": counts.to_numpy()})
     base = alt.Chart(rows).encode(
@@ -71,4 +71,4 @@ def counts_chart(counts: pd.Series, title: str) -> Chart:
     return alt.layer(
         base.mark_bar(height=16, color=ACCENT, opacity=0.75),
         base.mark_text(align="left", dx=5, color=GREY),
-    ).properties(title=title, height=alt.Step(26))
+    ).properties(height=alt.Step(30))

@@ -1,0 +1,76 @@
+"""A shopper's front beside their list, and a list's download and table."""
+
+import io
+from functools import cache
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from dashboard import cards
+from dashboard.charts.fronts import PAIR, PICK, front_chart, front_points
+from dashboard.garments import with_names
+from dashboard.shop import Shop
+from moor.serving.filters import Filters
+from moor.serving.shopper import Shopper
+from moor.spreadsheet import write_csv
+
+
+def front(shop: Shop, shopper: Shopper, filters: Filters, listed: pd.DataFrame, key: str) -> None:
+    """The front with the list numbered on it, and the outfit of a clicked point.
+
+    `key` names the shopper, so that a click does not outlive them.
+    """
+    recommender = shop.recommender
+    points = front_points(recommender.front(shopper, filters), listed)
+    if points.empty:
+        return
+    st.subheader("The trade-off", anchor=False)
+    clicks = st.vega_lite_chart(
+        with_names(recommender, points),
+        _front_spec(),
+        key=f"front:{shop.release.path}:{key}",
+        on_select="rerun",
+        selection_mode=PICK,
+        alt="The front of outfits, by taste and by how well they go together",
+    )
+    picked = points.merge(pd.DataFrame(list(clicks.selection[PICK]), columns=PAIR, dtype="str"))
+    if picked.empty:
+        st.caption(
+            "The line is the front: no other outfit beats these on both scores. "
+            "Numbers mark the list. Click any point to see its outfit."
+        )
+    else:
+        scores = picked[[*PAIR, "preference", "compatibility"]]
+        cards.outfits(recommender, recommender.explain(scores, shopper), "picked")
+
+
+def download(listed: pd.DataFrame) -> None:
+    file = io.BytesIO()
+    write_csv(listed, file)
+    st.download_button(
+        "Download",
+        file.getvalue(),
+        "outfits.csv",
+        "text/csv",
+        icon=":material/download:",
+        on_click="ignore",
+        disabled=listed.empty,
+    )
+
+
+def table(rows: pd.DataFrame, key: str, label: str = "Show as a table") -> None:
+    """Ids and exact numbers, drawn only on request."""
+    if len(rows):
+        box = st.expander(label, key=f"table:{key}", on_change="rerun")
+        if box.open:
+            box.dataframe(rows, hide_index=True)
+
+
+@cache
+def _front_spec() -> dict[str, Any]:
+    """Altair takes longer to build a chart than the search takes to find a front."""
+    spec = front_chart().to_dict()
+    return {
+        name: value for name, value in spec.items() if name not in ("config", "data", "datasets")
+    }

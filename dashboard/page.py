@@ -1,0 +1,73 @@
+"""The frame around every view: the choice of view and of results folder."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from dashboard import cards, url
+from dashboard.shop import find_folders, open_shop, results_root
+from dashboard.views import compare, data, results, shopper, style
+from moor.errors import MoorError
+from moor.results.release import Release
+
+VIEWS = {
+    "shopper": ("Shopper", shopper.show),
+    "compare": ("Compare", compare.show),
+    "style": ("Style it", style.show),
+    "results": ("Results", results.show),
+    "data": ("Data", data.show),
+}
+
+
+def show_page() -> None:
+    st.set_page_config("MOOR", ":material/apparel:", layout="wide")
+    st.html(Path(__file__).with_name("style.css"))
+    root = results_root()
+    folders = find_folders(root)
+    header = st.container(horizontal=True, vertical_alignment="center", key="header")
+    with header:
+        st.title("MOOR", anchor=False, width="content")
+    if not folders:
+        cards.notice(f"No results yet in {root}. This builds them for a generated demo shop:")
+        st.code("make run", language="bash")
+        return
+
+    link = url.choice("view", list(VIEWS), "view")
+    view = header.segmented_control(
+        "View",
+        list(VIEWS),
+        format_func=lambda name: VIEWS[name][0],
+        required=True,
+        label_visibility="collapsed",
+        **link,
+    )
+    header.space("stretch")
+    badge = header.empty()
+    name = header.selectbox(
+        "Results folder",
+        list(folders),
+        label_visibility="collapsed",
+        icon=":material/storefront:",
+        width=190,
+        **url.choice(
+            "results", list(folders), "results folder", clears=("shopper", "garment", "study")
+        ),
+    )
+    with cards.errors_as_notices():
+        release = Release.open(folders[name])
+        if release.settings("dataset") == "demo":
+            badge.badge(
+                "Generated demo shop",
+                color="gray",
+                help="Code drew these garments and simulated these shoppers.",
+            )
+        _show_view(view, folders[name], release)
+
+
+def _show_view(view: str, folder: Path, release: Release) -> None:
+    try:
+        VIEWS[view][1](open_shop(folder, release))
+    except (OSError, MoorError):
+        if not release.path.exists():  # later builds removed it while the page was being drawn
+            st.rerun()
+        raise
