@@ -67,11 +67,10 @@ class Garments:
 
     def unworn(self, shapes: Shapes) -> Inputs:
         """Inputs of garments that are in none of a model's training outfits."""
-        fixed = self.attributes.shape[1]
-        widths = shapes.get("attributes", [fixed])[0] - fixed, shapes.get("collaborative", [0])[0]
-        return self.inputs(
-            View(*(np.zeros((len(self.role), w), np.float32) for w in widths)), shapes
-        )
+        size, fixed = self.attributes.shape
+        style = np.zeros((size, shapes.get("attributes", [fixed])[0] - fixed), np.float32)
+        collaborative = np.zeros((size, *shapes.get("collaborative", [0])), np.float32)
+        return self.inputs(View(style, collaborative, np.zeros(size, np.int64)), shapes)
 
 
 def _tensor(array: np.ndarray) -> Tensor:

@@ -10,10 +10,11 @@ import pandas as pd
 import torch
 from torch import Tensor, nn
 
+from moor.compatibility.batch import Batch, Rivals
 from moor.compatibility.content import Content
 from moor.compatibility.inputs import Garments
 from moor.compatibility.job import Job
-from moor.compatibility.network import Batch, Network, Peers
+from moor.compatibility.network import Network
 from moor.compatibility.saved import save_network
 from moor.compatibility.scorer import VectorScorer
 from moor.compatibility.settings import Modality, NetworkSettings
@@ -69,12 +70,13 @@ def learn(
     content = Content.fit(tables.items, job.features, settings.components)
     garments = Garments(content, tables.items, job.features)
     usage = Usage(tables, garments.looks(modalities))
-    offered = garments.inputs(usage.whole(), modalities).values
+    whole = usage.whole()
+    offered = garments.inputs(whole, modalities).values
     shapes = {name: list(value.shape[1:]) for name, value in offered.items() if value.any()}
     if not shapes:
         raise NotApplicable(f"no garment has any of these modalities: {', '.join(modalities)}")
-    catalogue = garments.inputs(usage.whole(), shapes)
-    peers = Peers(tables.codes("segment"), tables.is_top)
+    catalogue = garments.inputs(whole, shapes)
+    groups = 2 * tables.codes("segment") + tables.is_top
 
     torch.manual_seed(job.seed)
     network = kind(shapes, len(content.labels["category"]) + 1, settings)
@@ -85,10 +87,10 @@ def learn(
 
     def losses(epoch: int, rng: np.random.Generator) -> Iterator[Tensor]:
         for pairs, view in usage.folds(rng):
-            inputs = garments.inputs(view, shapes)
+            inputs, rivals = garments.inputs(view, shapes), Rivals(groups, view.degree, pairs)
             for rows in np.array_split(rng.permutation(pairs), ceil(len(pairs) / batch_size)):
                 with torch.autocast(device.type, torch.bfloat16, enabled=mixed):
-                    loss = network.loss(Batch(rows[:, 0], rows[:, 1], inputs, peers, rng))
+                    loss = network.loss(Batch(rows[:, 0], rows[:, 1], inputs, rivals, rng))
                 yield loss
                 model.follow()
 

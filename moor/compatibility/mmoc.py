@@ -6,12 +6,13 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import normalize
 
+from moor.compatibility.batch import Batch
 from moor.compatibility.content import TOWERS
 from moor.compatibility.fusion import Attributes, Calibration, Fusion, MultiScale
 from moor.compatibility.inputs import Inputs, Shapes
 from moor.compatibility.job import Job
 from moor.compatibility.learning import learn
-from moor.compatibility.network import Batch, Network
+from moor.compatibility.network import Network
 from moor.compatibility.settings import CompatibilitySettings as Settings
 from moor.compatibility.transfer import transfer
 from moor.compatibility.versatility import EXTRA, Versatility

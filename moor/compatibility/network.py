@@ -1,6 +1,5 @@
-"""The interface of a trained model's network, and the batch that its loss is given."""
+"""The interface of a trained model's network."""
 
-from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import numpy as np
@@ -8,56 +7,10 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
+from moor.compatibility.batch import Batch, Positions
 from moor.compatibility.inputs import Inputs, Shapes
 
 BLOCK = 2048  # garments or pairs per pass, outside training
-
-Positions = NDArray[np.int64]
-
-
-@dataclass(frozen=True)
-class Batch:
-    """Training pairs, with inputs for the whole catalogue that were computed without them."""
-
-    tops: Positions
-    bottoms: Positions
-    inputs: Inputs
-    peers: "Peers"
-    rng: np.random.Generator
-
-    def encode(self, network: nn.Module, *groups: Positions) -> list[Tensor]:
-        """The codes of each group of garments, from one pass over the distinct ones."""
-        garments, places = np.unique(np.concatenate(groups), return_inverse=True)
-        codes = network(self.inputs[garments]).float()
-        codes = codes.index_select(0, torch.as_tensor(places, device=codes.device))
-        return list(codes.split([len(group) for group in groups]))
-
-    def random_like(self, garments: Positions) -> Positions:
-        """For each garment, a random one of the same role and segment."""
-        kind = self.peers.kind[garments]
-        return self.peers.order[
-            self.rng.integers(self.peers.starts[kind], self.peers.starts[kind + 1])
-        ]
-
-    def unlike(self, rows: Positions, columns: Positions) -> Tensor:
-        """(rows, columns): where a column is no rival, being another segment's or the same garment."""
-        kind = self.peers.kind
-        mask = (kind[rows, None] != kind[columns]) | (rows[:, None] == columns)
-        return torch.as_tensor(mask, device=self.inputs.role.device)
-
-    def softmax_loss(self, own: Tensor, rivals: Tensor, true: Positions, pool: Positions) -> Tensor:
-        """Cross-entropy of the `true` garments' logits against those of their rivals in `pool`."""
-        rivals = rivals.masked_fill(self.unlike(true, pool), -torch.inf)
-        return -torch.cat([own[:, None], rivals], dim=1).log_softmax(dim=1)[:, 0].mean()
-
-
-class Peers:
-    """The catalogue grouped by segment and role."""
-
-    def __init__(self, segment: Positions, is_top: NDArray[np.bool_]) -> None:
-        self.kind = 2 * segment + is_top
-        self.order = np.argsort(self.kind, kind="stable")
-        self.starts = np.concatenate([[0], np.bincount(self.kind).cumsum()])
 
 
 class Network(nn.Module):

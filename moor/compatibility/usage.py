@@ -25,6 +25,7 @@ COUNTS = 3  # the columns that end a collaborative vector
 class View(NamedTuple):
     style: Floats  # (garments, harmonies): the share of a garment's pairs with each harmony
     collaborative: Floats  # its shoppers, its partners' shoppers, its partners' looks, its counts
+    degree: NDArray[np.int64]  # its number of pairs
 
 
 class Usage:
@@ -76,7 +77,8 @@ class Usage:
         members = sparse.csr_matrix(
             (ones, (ends, np.flatnonzero(kept).repeat(2))), (size, len(kept))
         )
-        degree = np.bincount(ends, minlength=size).astype(np.float32)[:, None]
+        counts = np.bincount(ends, minlength=size)
+        degree = counts.astype(np.float32)[:, None]
         audience = _unit(chosen.sqrt() @ shoppers)
         reach = chosen.getnnz(axis=1)[:, None]
         gain = np.float32(np.sqrt(shoppers.shape[1]))
@@ -88,7 +90,8 @@ class Usage:
             np.log1p(reach),
             degree > 0,
         ]
-        return View(members @ self.harmony / (degree + 1), np.hstack(blocks, dtype=np.float32))
+        style = members @ self.harmony / (degree + 1)
+        return View(style, np.hstack(blocks, dtype=np.float32), counts)
 
 
 def shopper_vectors(chosen: sparse.csr_matrix) -> Floats:

@@ -5,8 +5,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import softplus
 
+from moor.compatibility.batch import Batch
 from moor.compatibility.inputs import Inputs, Shapes
-from moor.compatibility.network import Batch
 from moor.compatibility.usage import COUNTS
 
 EXTRA = 4  # dimensions that the term takes in a garment's vector

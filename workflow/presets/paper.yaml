@@ -21,6 +21,7 @@ preference:
   loss: bpr
   folds: 1
   mix: false
+  averaging: false
 
 compatibility:
   width: 512

@@ -5,10 +5,11 @@ import torch
 from torch import Tensor, nn
 
 from moor.compatibility.baselines.embedding import GarmentEmbedding
+from moor.compatibility.batch import Batch
 from moor.compatibility.inputs import Inputs, Shapes
 from moor.compatibility.job import Job
 from moor.compatibility.learning import learn
-from moor.compatibility.network import BLOCK, Batch, Network
+from moor.compatibility.network import BLOCK, Network
 from moor.compatibility.settings import NetworkSettings
 
 MARGIN = 0.2

@@ -5,10 +5,11 @@ from torch import Tensor, nn
 from torch.nn.functional import softplus
 
 from moor.compatibility.baselines.embedding import GarmentEmbedding
+from moor.compatibility.batch import Batch
 from moor.compatibility.inputs import Inputs, Shapes
 from moor.compatibility.job import Job
 from moor.compatibility.learning import learn
-from moor.compatibility.network import Batch, Network
+from moor.compatibility.network import Network
 from moor.compatibility.settings import NetworkSettings
 
 

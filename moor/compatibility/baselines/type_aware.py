@@ -6,10 +6,11 @@ from torch import Tensor, nn
 from torch.nn.functional import normalize
 
 from moor.compatibility.baselines.embedding import GarmentEmbedding
+from moor.compatibility.batch import Batch
 from moor.compatibility.inputs import Inputs, Shapes
 from moor.compatibility.job import Job
 from moor.compatibility.learning import learn
-from moor.compatibility.network import Batch, Network
+from moor.compatibility.network import Network
 from moor.compatibility.settings import NetworkSettings
 
 MARGIN = 0.3
