@@ -201,7 +201,7 @@ class Recommender:
     def _placed(
         self, garments: list[Garment], shopper: Who | None, filters: Filters
     ) -> tuple[Catalogue, Shopper | None, Positions]:
-        """The catalogue and the shopper with any new garments added, and each garment's position."""
+        """The catalogue and the shopper with any new garments added, and the positions."""
         self._need_compatibility()
         catalogue, who = self.catalogue, None if shopper is None else self.shopper(shopper)
         positions = []

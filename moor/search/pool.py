@@ -30,10 +30,13 @@ class Pool:
     scores: Scores  # (tops, bottoms, 2): preference and compatibility
 
     @cached_property
+    def scale(self) -> Scale:
+        return Scale.of(self.query, self.outfits(np.argwhere(self.feasible)))
+
+    @cached_property
     def scaled(self) -> Scores:
         """`scores` on one scale, for the searches that add them up."""
-        scale = Scale.of(self.query, self.outfits(np.argwhere(self.feasible)))
-        return scale(self.scores)
+        return self.scale(self.scores)
 
     def outfits(self, genes: Genes) -> Outfits:
         top, bottom = genes.T

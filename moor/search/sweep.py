@@ -147,7 +147,7 @@ def _arrange(
 
 @njit(cache=True, nogil=True)
 def _lead(index: Index, slots: Slots, stairs: Stairs, cluster: int, leader: int) -> int:
-    """Offer the front a leader's pairs with partners that are preferred no more; count the tries."""
+    """Offer the front a leader's pairs with partners preferred no more, and count the tries."""
     low, high = index.rivals[cluster]
     row = index.offsets[cluster] + (leader - index.starts[cluster]) * (high - low) - low
     garment, kind, own = (

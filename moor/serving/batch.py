@@ -12,7 +12,7 @@ from moor.serving import reasons
 def search_shard(
     recommender: Recommender, shard: int, shards: int
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The fronts and the ranked lists of one run of shoppers. In order, the shards make the whole."""
+    """The fronts and the ranked lists of one run of shoppers."""
     catalogue, settings = recommender.catalogue, recommender.settings
     users = np.array_split(np.array(recommender.users, object), shards)[shard]
     fronts, lists = [], []

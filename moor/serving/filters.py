@@ -43,7 +43,7 @@ class Filters:
 
 @dataclass(frozen=True)
 class Request:
-    """Filters for one shopper or none. A garment `given` is in every outfit, whatever it is like."""
+    """Filters for one shopper or none. A `given` garment is in every outfit, unfiltered."""
 
     catalogue: Catalogue
     shopper: Shopper | None
