@@ -10,8 +10,6 @@ from moor.data.read import read_source
 from moor.data.settings import DataSettings
 from moor.data.summary import dataset_table
 
-EXAMPLES = 3
-
 
 def check(
     dataset: str, source: Path, settings: DataSettings, seed: int = 0
@@ -19,7 +17,7 @@ def check(
     """Lines for a person to read, and the report that a build with this seed would write."""
     data = read_source(dataset, source, settings, None, os.cpu_count() or 1)
     tables = split_tables(data, settings, seed)
-    items, report = tables.items, data.report.frame()
+    items = tables.items
     has = {
         "a photo": items["photo"] != "",
         "text": items["title"] + items["description"] != "",
@@ -38,14 +36,4 @@ def check(
     for name in ("Pairs", "Interactions"):
         train, valid, test, total = counts[name]
         lines.append(f"  {total:,} {name.lower()}: {train:,} train, {valid:,} valid, {test:,} test")
-    lines.append("Left out or noted:" if len(report) else "Nothing is left out.")
-    for (effect, reason), rows in report.groupby(["effect", "reason"], sort=False):
-        lines.append(f"  {effect} ({rows['count'].sum():,}): {reason}")
-        lines += [f"    {_place(line)}" for _, line in rows.head(EXAMPLES).iterrows()]
-    return lines, report
-
-
-def _place(line: pd.Series) -> str:
-    row = "" if pd.isna(line["row"]) else f", row {line['row']}"
-    column = f", column {line['column']!r}" if line["column"] else ""
-    return f"{line['file']}{row}{column}" + (f": {line['value']!r}" if line["value"] else "")
+    return lines + data.report.summary(), data.report.frame()

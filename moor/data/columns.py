@@ -15,7 +15,7 @@ from moor.data.sheet import read_sheet
 from moor.errors import MoorError
 
 MAX_TEXT = 20_000  # characters in a cell
-INVISIBLE = "[\x00-\x08\x0e-\x1f\x7f\u200b\ufeff]"
+INVISIBLE = "\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\ufeff]"
 
 
 def read_columns(
@@ -76,8 +76,12 @@ def read_columns(
     report.add(rows[again], required[0], "row left out", "it repeats the header")
     rows = rows[~again]
     for name in required:
-        report.add(rows[rows[name] == ""], name, "row left out", f"it has no {name}")
-        rows = rows[rows[name] != ""]
+        blank = rows[name] == ""
+        # An outfit's id typed on its first row only would cost every outfit its other garments.
+        if blank.any() and (blank.all() or name == "outfit_id"):
+            refuse(rows[blank], name, f"is empty; give every row its {name}")
+        report.add(rows[blank], name, "row left out", f"it has no {name}")
+        rows = rows[~blank]
     return rows.reset_index(drop=True)
 
 
@@ -91,7 +95,8 @@ def _text(cells: pd.Series, name: str) -> pd.Series:
         cells = cells.astype(object).map(lambda cell: _spelled(cell, name), na_action="ignore")
     text = cells.astype("str").fillna("").str.replace(INVISIBLE, "", regex=True)
     foreign = ~text.str.isascii()
-    return text.mask(foreign, text[foreign].str.normalize("NFC")).str.strip()
+    plain = text[foreign].str.normalize("NFC").str.replace("\xa0", " ")
+    return text.mask(foreign, plain).str.strip()
 
 
 def _spelled(cell: Any, name: str) -> str:

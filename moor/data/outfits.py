@@ -69,7 +69,7 @@ def clean_outfits(worn: pd.DataFrame, report: Report) -> pd.DataFrame:
 
 def baskets(purchases: pd.DataFrame, items: pd.DataFrame, report: Report) -> pd.DataFrame:
     """An outfit for each day on which a shopper bought a top and a bottom."""
-    day = ["user_id", "time"]
+    day = ["user_id", "time", "split"]  # a given split may part one day's purchases
     undated = purchases["time"].isna()
     if not undated.all():
         report.add(purchases[undated], "item_id", "in no basket", "the purchase has no time")
@@ -81,7 +81,7 @@ def baskets(purchases: pd.DataFrame, items: pd.DataFrame, report: Report) -> pd.
     reason = f"more than {MAX_OUTFIT_GARMENTS} garments were bought on that day"
     report.add(rows[large], "item_id", "in no basket", reason)
     rows = rows[~large]
-    names = rows["user_id"] + "@" + rows["time"].astype("str")
+    names = rows["user_id"] + "@" + (rows["time"].astype("str") + " " + rows["split"]).str.strip()
     return rows.assign(outfit_id=names, negative_id="")
 
 

@@ -1,5 +1,6 @@
 """From checked tables to the published ones: the shopper filter, the split and harmony."""
 
+import logging
 import shutil
 from pathlib import Path
 
@@ -16,6 +17,8 @@ from moor.data.unsplit import Unsplit
 from moor.errors import MoorError
 from moor.spreadsheet import write_csv
 
+logger = logging.getLogger(__name__)
+
 PAIR = ["top_id", "bottom_id"]
 
 
@@ -24,7 +27,7 @@ def prepare(read_folder: Path, settings: DataSettings, seed: int, out: Path) -> 
     data = Unsplit.load(read_folder)
     split_tables(data, settings, seed).save(out)
     write_csv(data.report.frame(), out / "report.csv")
-    (out / photos.FILE).unlink(missing_ok=True)
+    logger.info("\n".join(data.report.summary()))
     shutil.copyfile(read_folder / photos.FILE, out / photos.FILE)
 
 
@@ -33,7 +36,7 @@ def split_tables(data: Unsplit, settings: DataSettings, seed: int) -> Tables:
     worn, purchases = _filter_shoppers(data, settings)
     outfits = worn.drop_duplicates("outfit_id").drop(columns="item_id")
     if settings.split == "time":
-        outfits, purchases = split.by_time(outfits, purchases, seed)
+        outfits, purchases = split.by_time(outfits, worn, purchases, seed)
     else:
         outfits, purchases = split.at_random(outfits, worn, purchases, seed)
     if not any((rows["split"] == "train").any() for rows in (outfits, purchases)):
@@ -46,22 +49,15 @@ def split_tables(data: Unsplit, settings: DataSettings, seed: int) -> Tables:
     interactions = chosen.groupby(keys, sort=False).size().reset_index(name="count")
 
     pairs = data.pairs.merge(outfits[["outfit_id", "user_id", "split"]])
-    if settings.split == "random":
-        drawn = data.worn[(data.worn["split"] == "") & (data.worn["user_id"] == "")]
-        stylists = pairs[among(pairs["outfit_id"], drawn["outfit_id"])]
-        # Any copy may win here, or a much-repeated pair would never be held out.
-        shuffled = stylists.iloc[np.argsort(split.draw(stylists[["outfit_id", *PAIR]], seed))]
-        pairs = pairs.drop(_later_copies(shuffled, data.report))
-    # Otherwise training wins: held-out rows must not alter it, nor a shopper's history leak.
-    pairs = _ordered(pairs, ["outfit_id", *PAIR])
-    pairs = pairs.drop(_later_copies(pairs, data.report))
+    pairs = _in_one_split(pairs, data, settings, seed)
     hue = data.items.set_index("item_id")["hue"]
     kinds = harmony(hue.reindex(pairs["top_id"]), hue.reindex(pairs["bottom_id"]), settings.harmony)
     columns = ["outfit_id", "user_id", *PAIR, "harmony", "split"]
     if (pairs["negative_id"] != "").any():
         columns.append("negative_id")
     pairs = pairs.assign(harmony=pd.array(kinds, dtype="str"))[columns].replace("", np.nan)
-    return Tables(data.items, pairs.reset_index(drop=True), _ordered(interactions, split.CHOICE))
+    interactions = _ordered(interactions, split.CHOICE).reset_index(drop=True)
+    return Tables(data.items, pairs, interactions)
 
 
 def _filter_shoppers(data: Unsplit, settings: DataSettings) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -93,15 +89,33 @@ def _report_unserved(chosen: pd.DataFrame, report: Report) -> None:
     report.add(rows, "user_id", "served only with data.refit", "all their history is held out")
 
 
-def _later_copies(pairs: pd.DataFrame, report: Report) -> pd.Index:
-    """The rows that repeat a pair in another split than its first row's."""
-    copies = pairs[pairs["split"] != pairs.groupby(PAIR)["split"].transform("first")]
+def _in_one_split(
+    pairs: pd.DataFrame, data: Unsplit, settings: DataSettings, seed: int
+) -> pd.DataFrame:
+    """Keep each pair in one split only, and put the rows in their published order."""
+    kept = pairs
+    if settings.split == "random":
+        # Among stylists' outfits any copy may win, or a much-used pair would never be held out.
+        drawn = data.worn[(data.worn["split"] == "") & (data.worn["user_id"] == "")]
+        stylists = pairs[among(pairs["outfit_id"], drawn["outfit_id"])]
+        shuffled = stylists.iloc[np.argsort(split.draw(stylists[["outfit_id", *PAIR]], seed))]
+        rest = pairs.drop(_later_copies(shuffled))
+        kept = rest if (rest["split"] == "train").any() else pairs
+    # Otherwise the earliest split wins: held-out rows must not alter training, and a pair that
+    # is in a shopper's training history is not unseen.
+    kept = _ordered(kept, ["outfit_id", *PAIR])
+    kept = kept.drop(_later_copies(kept))
     reason = "another split has the same pair; a shopper's garments still count as chosen"
-    report.add(copies.sort_values(["file", "row"]), "outfit_id", "pair left out", reason)
-    return copies.index
+    data.report.add(pairs.drop(kept.index), "outfit_id", "pair left out", reason)
+    return kept.reset_index(drop=True)
+
+
+def _later_copies(pairs: pd.DataFrame) -> pd.Index:
+    """The rows that repeat a pair in another split than its first row's."""
+    return pairs.index[pairs["split"] != pairs.groupby(PAIR)["split"].transform("first")]
 
 
 def _ordered(rows: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
     """Train, valid, then test rows, each in an order that says nothing about the source."""
     stage = pd.Index(split.SPLITS).get_indexer(rows["split"])
-    return rows.iloc[np.lexsort([split.draw(rows[keys], 0), stage])].reset_index(drop=True)
+    return rows.iloc[np.lexsort([split.draw(rows[keys], 0), stage])]

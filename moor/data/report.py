@@ -9,6 +9,7 @@ from moor.errors import MoorError
 
 COLUMNS = ["file", "row", "column", "value", "effect", "reason", "count"]
 LISTED = 1000  # rows named for one reason; a last line counts the rest
+EXAMPLES = 3
 SHOWN = 80  # characters of a value
 
 
@@ -22,9 +23,9 @@ class Report:
         """Name source rows, which carry their `file` and `row`, with their value in `column`."""
         for file, row, value in rows[["file", "row", column]].head(LISTED).itertuples(index=False):
             self.note(file, effect, reason, row=row, column=column, value=value)
-        if len(rows) > LISTED:
-            for file, count in rows["file"].iloc[LISTED:].astype("str").value_counts().items():
-                self.note(file, effect, reason, column=column, count=count)
+        if len(rest := rows["file"].iloc[LISTED:]):
+            file = rest.iloc[0] if rest.nunique() == 1 else "several files"
+            self.note(file, effect, reason, column=column, count=len(rest))
 
     def note(
         self,
@@ -45,6 +46,16 @@ class Report:
     def frame(self) -> pd.DataFrame:
         return pd.DataFrame(self._lines, columns=COLUMNS).astype({"row": "Int64", "count": "int64"})
 
+    def summary(self) -> list[str]:
+        """Each reason with its count and first few places, for a person to read."""
+        lines = []
+        for (effect, reason), rows in self.frame().groupby(["effect", "reason"], sort=False):
+            lines.append(f"  {effect} ({rows['count'].sum():,}): {reason}")
+            for line in rows.head(EXAMPLES).itertuples():
+                value = f": {line.value!r}" if line.value else ""
+                lines.append(f"    {_place(line.file, line.row, line.column)}{value}")
+        return ["Left out or noted:", *lines] if lines else ["Nothing is left out."]
+
     def save(self, path: Path) -> None:
         self.frame().to_parquet(path, index=False)
 
@@ -56,7 +67,11 @@ class Report:
 def refuse(rows: pd.DataFrame, column: str, problem: str) -> NoReturn:
     """Stop at the first of these source rows. `problem` continues a sentence about its value."""
     first = rows.iloc[0]
-    row = "" if pd.isna(first["row"]) else f", row {first['row']}"
+    place = _place(first["file"], first["row"], column)
     others = f" ({len(rows):,} rows in all)" if len(rows) > 1 else ""
-    value = str(first[column])[:SHOWN]
-    raise MoorError(f"{first['file']}{row}, column {column}: {value!r} {problem}{others}")
+    raise MoorError(f"{place}: {str(first[column])[:SHOWN]!r} {problem}{others}")
+
+
+def _place(file: str, row: float, column: str) -> str:
+    place = file if pd.isna(row) else f"{file}, row {int(row)}"
+    return f"{place}, column {repr(column)[1:-1]}" if column else place

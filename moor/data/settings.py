@@ -1,8 +1,9 @@
 """How a source is read, filtered and split."""
 
+import codecs
 from typing import Literal, Self
 
-from pydantic import ConfigDict, Field, model_validator
+from pydantic import ConfigDict, Field, field_validator, model_validator
 
 from moor.section import Section
 
@@ -25,15 +26,24 @@ Column = Literal[
 
 class HarmonySettings(Section):
     monochromatic: float = Field(
-        15, ge=0, le=180, description="Largest hue difference, in degrees, called Monochromatic"
+        default=15,
+        ge=0,
+        le=180,
+        description="Largest hue difference, in degrees, called Monochromatic",
     )
-    similar: float = Field(45, ge=0, le=180, description="The same for Similar")
-    analogous: float = Field(90, ge=0, le=180, description="The same for Analogous")
+    similar: float = Field(default=45, ge=0, le=180, description="The same for Similar")
+    analogous: float = Field(default=90, ge=0, le=180, description="The same for Analogous")
     contrasting: float = Field(
-        150, ge=0, le=180, description="The same for Contrasting; beyond it is Complementary"
+        default=150,
+        ge=0,
+        le=180,
+        description="The same for Contrasting; beyond it is Complementary",
     )
     min_chroma: float = Field(
-        0.12, ge=0, le=1, description="A colour with less chroma is achromatic, and so Neutral"
+        default=0.12,
+        ge=0,
+        le=1,
+        description="A colour with less chroma is achromatic, and so Neutral",
     )
 
     @property
@@ -48,11 +58,15 @@ class HarmonySettings(Section):
 
 
 class DemoSettings(Section):
-    garments: int = Field(600, ge=8, le=2_000_000, description="Garments in the generated shop")
-    shoppers: int = Field(240, ge=0, le=2_000_000, description="Simulated shoppers")
-    outfits_each: int = Field(18, ge=1, le=1000, description="Outfits per shopper, on average")
+    garments: int = Field(
+        default=600, ge=8, le=2_000_000, description="Garments in the generated shop"
+    )
+    shoppers: int = Field(default=240, ge=0, le=2_000_000, description="Simulated shoppers")
+    outfits_each: int = Field(
+        default=18, ge=1, le=1000, description="Outfits per shopper, on average"
+    )
     stylist_outfits: int = Field(
-        1200, ge=0, le=10_000_000, description="Outfits that follow the shop's rules alone"
+        default=1200, ge=0, le=10_000_000, description="Outfits that follow the shop's rules alone"
     )
 
 
@@ -61,40 +75,57 @@ class DataSettings(Section):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
     photos: str | None = Field(
-        None, description="The folder of photos; nothing outside it is read. Default: the source"
+        default=None,
+        description="The folder of photos; nothing outside it is read. Default: the source",
     )
     columns: dict[str, Column] = Field(
-        {}, description="Your column names and ours, such as {SKU: item_id, Customer: user_id}"
+        default={},
+        description="Your column names and ours, such as {SKU: item_id, Customer: user_id}",
     )
     tops: list[str] | None = Field(
-        None, description="Categories that are tops. Default: the roles that the data gives"
+        default=None, description="Categories that are tops. Default: the roles that the data gives"
     )
-    bottoms: list[str] | None = Field(None, description="Categories that are bottoms")
+    bottoms: list[str] | None = Field(default=None, description="Categories that are bottoms")
     encoding: str | None = Field(
-        None, description="Encoding of your text files, such as cp1252. Default: detected"
+        default=None, description="Encoding of your text files, such as cp1252. Default: detected"
     )
     decimal: Literal["point", "comma"] | None = Field(
-        None, description="Decimal mark in prices, for files that leave it open (1,234)"
+        default=None, description="Decimal mark in prices, for files that leave it open (1,234)"
     )
     dates: Literal["day_first", "month_first"] | None = Field(
-        None, description="Order within dates, for files that leave it open (01/02/2024)"
+        default=None, description="Order within dates, for files that leave it open (01/02/2024)"
     )
     unknown_ids: Literal["stop", "skip"] = Field(
-        "stop", description="What to do with a row whose garment is not in the catalogue"
+        default="stop", description="What to do with a row whose garment is not in the catalogue"
     )
     polyvore: Literal["nondisjoint", "disjoint"] = Field(
-        "nondisjoint", description="Which published split of Polyvore Outfits to read"
+        default="nondisjoint", description="Which published split of Polyvore Outfits to read"
     )
-    min_outfits: int = Field(0, ge=0, description="Leave out shoppers with fewer outfits")
-    max_outfits: int | None = Field(None, ge=1, description="Leave out shoppers with more outfits")
+    min_outfits: int = Field(default=0, ge=0, description="Leave out shoppers with fewer outfits")
+    max_outfits: int | None = Field(
+        default=None, ge=1, description="Leave out shoppers with more outfits"
+    )
     split: Literal["random", "time"] = Field(
-        "random", description="How to draw the 8:1:1 split where the data gives none"
+        default="random", description="How to draw the 8:1:1 split where the data gives none"
     )
     refit: bool = Field(
-        False, description="After scoring, train again on all the data and serve those models"
+        default=False,
+        description="After scoring, train again on all the data and serve those models",
     )
-    harmony: HarmonySettings = Field(HarmonySettings(), description="The colour-harmony types")
-    demo: DemoSettings = Field(DemoSettings(), description="The size of the generated demo shop")
+    harmony: HarmonySettings = Field(
+        default=HarmonySettings(), description="The colour-harmony types"
+    )
+    demo: DemoSettings = Field(
+        default=DemoSettings(), description="The size of the generated demo shop"
+    )
+
+    @field_validator("encoding")
+    @classmethod
+    def _known_encoding(cls, name: str | None) -> str | None:
+        try:
+            return name and codecs.lookup(name).name.removesuffix("-sig")
+        except LookupError:
+            raise ValueError("no such encoding") from None
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

@@ -2,6 +2,8 @@
 
 import csv
 import io
+import math
+import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -15,20 +17,7 @@ from moor.errors import MoorError
 
 MAX_BYTES = {".csv": 2e9, ".tsv": 2e9, ".txt": 2e9, ".parquet": 2e9, ".xlsx": 2e8}
 # What spreadsheets save. Offered every code page, detection picks odd ones for short files.
-ENCODINGS = [
-    "ascii",
-    "utf_8",
-    "utf_16",
-    "utf_16_le",
-    "utf_16_be",
-    "utf_32",
-    "cp1252",
-    "cp1251",
-    "cp932",
-    "gb18030",
-    "cp949",
-    "big5",
-]
+ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252", "cp1251", "cp932", "gb18030", "cp949"]
 SEPARATORS = ",;\t|"
 HEADER_ROWS = 50  # how far down a header is looked for
 BLOCK = 200_000  # rows held as Python objects at once
@@ -93,7 +82,7 @@ def _report_preamble(file: str, rows: Sequence[Row], report: Report) -> None:
 def _workbook(path: Path, score: Score, report: Report) -> pd.DataFrame:
     options = {"engine": "calamine", "header": None, "dtype": object, "na_filter": False}
     sheets = _opened(path, pd.read_excel, sheet_name=None, **options)
-    sheets = {name: cells.fillna("#N/A") for name, cells in sheets.items() if len(cells)}
+    sheets = {name: cells for name, cells in sheets.items() if len(cells)}
     if not sheets:
         raise MoorError(f"{path.name} is empty")
     headers = {
@@ -117,16 +106,19 @@ def _decoded(path: Path, encoding: str | None, report: Report) -> str:
     match = charset_normalizer.from_bytes(
         _opened(path, Path.read_bytes),
         cp_isolation=[encoding] if encoding else ENCODINGS,
-        threshold=1.0 if encoding else 0.2,
+        threshold=math.inf if encoding else 0.5,
         preemptive_behaviour=False,
     ).best()
     if match is None:
         kind = f"{encoding} text" if encoding else "text in an encoding that can be detected"
         raise MoorError(f"{path.name} is not {kind}; save it as UTF-8, or set data.encoding")
+    text = str(match)
     if not encoding and not match.encoding.startswith(("utf", "ascii")):
-        reason = "this encoding was detected; if letters look wrong, set data.encoding"
-        report.note(path.name, "note", reason, value=match.encoding)
-    return str(match)
+        reason = f"it was read as {match.encoding}; if this text looks wrong, set data.encoding"
+        sample = re.search(r"[^\0-\x7f]", text)
+        start = max(0, sample.start() - 10) if sample else 0
+        report.note(path.name, "note", reason, value=text[start : start + 30])
+    return text
 
 
 def _delimited(file: str, text: str, score: Score, report: Report) -> pd.DataFrame:
@@ -152,8 +144,10 @@ def _delimited(file: str, text: str, score: Score, report: Report) -> pd.DataFra
             if len(row) < named and "".join(row).strip():
                 reason = "the row is shorter than the header, so its last cells count as empty"
                 report.note(file, "note", reason, row=number, value=row[0])
-        cells = pd.DataFrame(block, range(first, first + len(block)), dtype="str")
-        parts.append(cells.reindex(columns=range(len(header))).astype("str"))
+            row[len(header) :] = []
+            row += [""] * (len(header) - len(row))
+        numbers = range(first, first + len(block))
+        parts.append(pd.DataFrame(block, numbers, range(len(header)), dtype="str"))
         first += len(block)
         if not (block := list(islice(rows, BLOCK))):
             return pd.concat(parts).set_axis(header, axis=1)

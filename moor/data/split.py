@@ -46,9 +46,18 @@ def at_random(
 
 
 def by_time(
-    outfits: pd.DataFrame, purchases: pd.DataFrame, seed: int
+    outfits: pd.DataFrame, worn: pd.DataFrame, purchases: pd.DataFrame, seed: int
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Fill in the splits by two dates that hold for everyone, so no future trains a model."""
+    """Fill in the splits by two dates that hold for everyone, so no future trains a model.
+
+    An outfit without a date has that on which its shopper first owned all of it.
+    """
+    if outfits["time"].isna().any():
+        bought = purchases.groupby(CHOICE, as_index=False)["time"].min()
+        garments = worn.drop(columns="time").merge(bought, on=CHOICE, how="left")
+        owned = garments.groupby("outfit_id")["time"].max(skipna=False)
+        days = owned.reindex(outfits["outfit_id"]).set_axis(outfits.index)
+        outfits = outfits.assign(time=outfits["time"].fillna(days))
     for rows, column in ((outfits, "outfit_id"), (purchases, "item_id")):
         undated = rows[(rows["split"] == "") & (rows["user_id"] != "") & rows["time"].isna()]
         if len(undated):

@@ -18,7 +18,7 @@ X, Y = np.meshgrid(
     (np.arange(HEIGHT, dtype=np.float32) + 0.5) / PIXELS,
 )
 
-Layer = NDArray[np.float32]
+Layer = NDArray[np.floating]
 Points = NDArray[np.float64]
 Path = Sequence[Sequence[float]] | Points
 
@@ -118,7 +118,7 @@ class Sketch:
         self.shade *= 1 - depth * fold + 0.5 * depth * np.roll(fold, -round(4 * width), axis=1)
 
     def stitches(self, *paths: Path) -> None:
-        dashes = []
+        dashes: list[Points] = []
         for points in map(trace, paths):
             along = np.concatenate([[0], np.linalg.norm(np.diff(points, axis=0), axis=1).cumsum()])
             ends = np.arange(0, along[-1] - 0.8, 1.4)[:, None] + [0, 0.85]

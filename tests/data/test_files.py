@@ -1,0 +1,205 @@
+"""A shop's files, as people save them."""
+
+import io
+import unicodedata
+
+import pandas as pd
+import pytest
+from openpyxl import Workbook
+
+from moor.data import sheet
+from moor.errors import MoorError
+from tests.data.shops import INTERACTIONS, ITEMS, OUTFITS, assert_same, build, places, write_shop
+
+TABLE = pd.read_csv(io.StringIO(ITEMS), dtype=str, keep_default_na=False)
+HEADER, BODY = ITEMS.split("\n", 1)
+SAVED = {
+    "byte-order mark": ITEMS.encode("utf-8-sig"),
+    "utf-16 with tabs": TABLE.to_csv(index=False, sep="\t").encode("utf-16"),
+    "cp1252": ITEMS.encode("cp1252"),
+    "windows line ends": ITEMS.replace("\n", "\r\n"),
+    "old mac line ends": ITEMS.replace("\n", "\r"),
+    "decimal commas": TABLE.to_csv(index=False, sep=";")
+    .replace("19.95", "19,95 €")
+    .replace("1249.5", "1.249,5"),
+    "sep line": "sep=|\n" + TABLE.to_csv(index=False, sep="|"),
+    "title rows": "Stock; spring, 2024\n\n" + ITEMS,
+    "empty rows": f"{HEADER}\n\n,,,,,\n   \n{BODY}\n\n",
+    "total row": ITEMS + "Total,,,,,1299.45\n",
+    "repeated header and rows": ITEMS + ITEMS,
+    "headings": f" Item ID ,ROLE,Category,color,Title,Price (EUR)\n{BODY}",
+    "roles": ITEMS.replace(",top,", ", Tops ,").replace(",bottom,", ",BOTTOM.,"),
+    "index column": TABLE.to_csv(),
+    "trailing separators": f"{HEADER}\n" + BODY.replace("\n", ",,\n"),
+    "decomposed accents": unicodedata.normalize("NFD", ITEMS),
+    "no-break space": ITEMS.replace("Wool sweater", "Wool\xa0sweater\xa0"),
+    "terminal colours": ITEMS.replace("Wool sweater", "\x1b[32mWool sweater\x1b[0m"),
+}
+
+
+@pytest.fixture(scope="module")
+def clean(tmp_path_factory):
+    return build(write_shop(tmp_path_factory.mktemp("clean") / "shop"))[0]
+
+
+def test_a_clean_shop_is_read_as_written(clean):
+    items = clean.items.set_index("item_id")
+    assert items["role"].to_dict() == {"001": "top", "NA": "top", "003": "bottom", "1e3": "bottom"}
+    assert items["price"].dropna().to_dict() == {"001": 19.95, "NA": 1249.5, "003": 30}
+    assert items.loc["001", "title"] == "Café shirt, größe M"
+    assert clean.outfits.fillna("-").sort_values("outfit_id").to_numpy().tolist() == [
+        ["a", "007", "001", "003", "Contrasting", "train"],
+        ["b", "-", "NA", "1e3", "Neutral", "train"],
+        ["c", "007", "001", "1e3", "Similar", "test"],
+    ]
+    assert sorted(clean.user_ids) == ["007", "u2"]
+
+
+@pytest.mark.parametrize("form", SAVED)
+def test_a_saved_form_gives_the_same_tables(tmp_path, clean, form):
+    assert_same(build(write_shop(tmp_path / "shop", SAVED[form]))[0], clean)
+
+
+def test_rows_keep_their_numbers_across_blocks(tmp_path, clean, monkeypatch):
+    monkeypatch.setattr(sheet, "BLOCK", 2)
+    tables, report = build(write_shop(tmp_path / "shop", ITEMS + "\nhat,hat,,,,\n"))
+    assert_same(tables, clean)
+    assert places(report, "garment left out") == [["items.csv", "7", "role"]]
+
+
+@pytest.mark.parametrize("name", ["Items.XLSX", "items.parquet"])
+def test_typed_files_give_the_same_tables(tmp_path, clean, name):
+    source = write_shop(tmp_path / "shop", None)
+    typed = TABLE.assign(price=pd.to_numeric(TABLE["price"]))
+    if name.endswith("parquet"):
+        typed.set_index("item_id").to_parquet(source / name)
+    else:
+        with pd.ExcelWriter(source / name, engine="openpyxl") as book:
+            pd.DataFrame({"Read me": ["Stock"]}).to_excel(book, sheet_name="Notes")
+            typed.to_excel(book, index=False, startrow=3, startcol=2)
+    assert_same(build(source)[0], clean)
+
+
+def test_numbers_in_a_workbook_are_plain_ids_and_exact_prices(tmp_path):
+    source = write_shop(tmp_path / "shop", None, "outfit_id,item_id\n1,12345678901234\n1,7\n", None)
+    book = Workbook()
+    for row in (
+        ["Stock"],
+        [],
+        ["item_id", "role", "price"],
+        [12345678901234, "top", 1.234],
+        [7.0, "bottom", "ask"],
+    ):
+        book.active.append(row)
+    book.save(source / "items.xlsx")
+    tables, report = build(source)
+    assert tables.items.set_index("item_id")["price"].fillna(0).to_dict() == {
+        "12345678901234": 1.234,
+        "7": 0,
+    }
+    assert places(report, "price left out") == [["items.xlsx", "5", "price"]]
+
+
+def test_the_config_maps_columns_and_categories(tmp_path, clean):
+    items = TABLE.drop(columns="role").rename(columns={"item_id": "SKU", "category": "Type"})
+    source = write_shop(tmp_path / "shop", items, OUTFITS.replace("user_id", "Customer No."))
+    columns = {"sku": "item_id", "Type": "category", "Customer No": "user_id"}
+    tables, _ = build(
+        source, columns=columns, tops=["shirt", "SWEATER"], bottoms=["Jeans", "skirt"]
+    )
+    assert_same(tables, clean)
+
+
+def test_a_detected_code_page_is_shown_and_can_be_overruled(tmp_path):
+    items = ITEMS.replace("Café shirt, größe M", "Żółta koszula").encode("cp1250")
+    source = write_shop(tmp_path / "shop", items)
+    assert "data.encoding" in build(source)[1]["reason"].iloc[0]
+    assert "Żółta koszula" in set(build(source, encoding="windows-1250")[0].items["title"])
+
+
+def test_quotes_and_line_breaks_inside_text_are_kept(tmp_path):
+    items = ITEMS.replace("Straight jeans", 'Jeans 32" leg').replace("Long skirt", '"Long\nskirt"')
+    titles = set(build(write_shop(tmp_path / "shop", items))[0].items["title"])
+    assert {'Jeans 32" leg', "Long\nskirt"} < titles
+
+
+def test_segments_ignore_case_and_pairs_across_them_are_reported(tmp_path):
+    items = TABLE.assign(segment=["Women", "Men", "women ", "Men"])
+    tables, report = build(write_shop(tmp_path / "shop", items))
+    assert sorted(tables.outfits["outfit_id"]) == ["a", "b"]
+    assert places(report, "pair left out") == [["outfits.csv", "7", "outfit_id"]]
+
+
+def test_unknown_garments_can_be_skipped_and_are_then_reported(tmp_path, clean):
+    source = write_shop(tmp_path / "shop", interactions=INTERACTIONS + "u2,gone,2024-01-01\n")
+    tables, report = build(source, unknown_ids="skip")
+    assert_same(tables, clean)
+    assert places(report, "row left out") == [["interactions.csv", "5", "item_id"]]
+
+
+MANY = "".join(f"x{n},top,,,,\n" for n in range(50))
+REFUSED = [
+    ({"items": None}, "items.csv .* is missing"),
+    ({"outfits": None, "interactions": None}, "outfits.csv is missing"),
+    ({"items": ""}, "items.csv is empty"),
+    ({"items": "\n \n"}, "items.csv (is empty|has no column)"),
+    ({"items": HEADER}, "items.csv has no rows"),
+    ({"items": ITEMS.replace("item_id", "SKU")}, "no column item_id .*SKU.*data.columns"),
+    ({"items": TABLE.drop(columns="role")}, "no column role.*data.tops"),
+    ({"items": TABLE.assign(color="x")}, "'colour' and 'color' both mean colour"),
+    ({"items": ITEMS.replace(",top,", ",upper,")}, "no garment has the role top .*'upper'"),
+    (
+        {"items": ITEMS + "NA,top,Sweater,White,Wool sweater,1249.5\n"},
+        "row 6, column colour: 'White' conflicts with 'Black' in row 3",
+    ),
+    ({"items": ITEMS.replace("Wool sweater", "Wool, sweater")}, "items.csv, row 3: 7 cells"),
+    ({"items": ITEMS.replace("Wool sweater", '"Wool sweater')}, "row 3: a quote is not closed"),
+    (
+        {"items": ITEMS.replace("Wool sweater", "x" * 20_001)},
+        "row 3, column title.* limit of 20,000",
+    ),
+    ({"items": ITEMS.replace("003", "1.11565E+11")}, "row 4, column item_id.*rounded"),
+    ({"items": TABLE.assign(segment=["a", "a", "b", "b"])}, "so does every segment"),
+    (
+        {"outfits": OUTFITS + "c,999,007,test\n"},
+        "outfits.csv, row 8, column item_id: '999' is not in",
+    ),
+    ({"outfits": OUTFITS.replace("003", "3")}, "'3' is not in the catalogue, which has '003'"),
+    ({"outfits": OUTFITS.replace("a,003", ",003")}, "row 3, column outfit_id.*give every row"),
+    ({"outfits": OUTFITS.replace("a,003,007", "a,003,8")}, "row 3, column user_id: '8' conflicts"),
+    ({"outfits": OUTFITS.replace("1e3,007,test", "1e3,007,valid")}, "row 7, column split"),
+    ({"outfits": OUTFITS.replace("test", "holdout")}, "'holdout' is not train, valid, test"),
+    ({"outfits": OUTFITS.replace("train", "test"), "interactions": None}, "train split"),
+    ({"outfits": "outfit_id,item_id\na,001\n", "interactions": None}, "nothing to learn from"),
+    ({"interactions": "user_id,item_id\n,001\n,003\n"}, "column user_id.*give every row"),
+    (
+        {"items": ITEMS + MANY, "outfits": OUTFITS + "".join(f"a,x{n},,\n" for n in range(50))},
+        "limit of 50 per outfit",
+    ),
+]
+
+
+@pytest.mark.parametrize(("files", "message"), REFUSED, ids=[message for _, message in REFUSED])
+def test_a_refusal_names_its_cause_in_one_line(tmp_path, files, message):
+    with pytest.raises(MoorError, match=message) as refusal:
+        build(write_shop(tmp_path / "shop", **files))
+    assert "\n" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("name", ["items.xlsx", "items.parquet"])
+def test_a_damaged_or_second_file_is_refused(tmp_path, name):
+    source = write_shop(tmp_path / "shop")
+    (source / name).write_text("not what it claims")
+    with pytest.raises(MoorError, match="has both items.csv and"):
+        build(source)
+    (source / "items.csv").unlink()
+    with pytest.raises(MoorError, match=f"{name} cannot be read"):
+        build(source)
+
+
+def test_an_oversized_file_is_refused_unread(tmp_path):
+    source = write_shop(tmp_path / "shop")
+    with (source / "items.csv").open("ab") as file:
+        file.truncate(2_000_000_001)
+    with pytest.raises(MoorError, match="larger than the limit of 2,000 MB"):
+        build(source)
