@@ -3,6 +3,7 @@
 A run under conda cannot show the latter, because a script also sees the launcher's packages.
 """
 
+import re
 import sys
 import tomllib
 from importlib.metadata import packages_distributions
@@ -31,6 +32,12 @@ def environment():
     )
 
 
+def outside_packages(modules):
+    names = [*modules, *(name for file in module_files(*modules) for name in imported_names(file))]
+    packages = {name.split(".")[0] for name in names}
+    return packages - sys.stdlib_module_names - {"moor", "workflow", "dashboard"}
+
+
 def test_versions_agree():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     assert environment().items() <= by_name(project["dependencies"]).items()
@@ -42,7 +49,12 @@ def test_the_environment_holds_what_the_rules_import():
     for kind, models in MODELS.items():
         modules += [f"moor.{kind}.train", f"moor.evaluation.{kind}"]
         modules += [model.module for model in models.values()]
-    imported = {n.split(".")[0] for file in module_files(*modules) for n in imported_names(file)}
     providers = packages_distributions()
-    for name in imported - sys.stdlib_module_names - {"moor", "workflow", "dashboard"}:
+    for name in outside_packages(modules):
         assert environment().keys() & set(map(canonicalize_name, providers[name])), name
+
+
+def test_the_launcher_needs_only_what_snakemake_installs():
+    rules = "".join(file.read_text() for file in (ROOT / "workflow/rules").glob("*.smk"))
+    modules = re.findall(r"^(?:from|import) ([\w.]+)", rules, re.MULTILINE)
+    assert outside_packages(modules) == {"pydantic", "yaml"}

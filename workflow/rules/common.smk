@@ -1,12 +1,10 @@
 """The checked settings, the folders, and what all rules share."""
 
+import fcntl
 import json
-import os
 import shlex
 import shutil
 from pathlib import Path
-
-from filelock import FileLock, Timeout
 
 from moor.data.datasets import DATASETS
 from moor.digest import digest_value
@@ -90,12 +88,13 @@ rule open_record:
 
 onstart:
     global lock
-    lock = FileLock(RESULTS / LOCK)
+    WORK.mkdir(parents=True, exist_ok=True)
+    lock = (RESULTS / LOCK).open("a")
     try:
-        lock.acquire(blocking=False)
-    except Timeout:
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
         raise WorkflowError(f"Another run is building {RESULTS}.") from None
-    os.utime(RESULTS / LOCK)
+    (RESULTS / LOCK).touch()
 
 
 onerror:
