@@ -1,6 +1,5 @@
 """A shopper's front beside their list, and a list's download and table."""
 
-import io
 from functools import cache
 from typing import Any
 
@@ -11,9 +10,9 @@ from dashboard import cards
 from dashboard.charts.fronts import PAIR, PICK, front_chart, front_points
 from dashboard.garments import with_names
 from dashboard.shop import Shop
+from moor.serving.export import export_csv
 from moor.serving.filters import Filters
 from moor.serving.shopper import Shopper
-from moor.spreadsheet import write_csv
 
 
 def front(shop: Shop, shopper: Shopper, filters: Filters, listed: pd.DataFrame, key: str) -> None:
@@ -45,12 +44,10 @@ def front(shop: Shop, shopper: Shopper, filters: Filters, listed: pd.DataFrame, 
         cards.outfits(recommender, recommender.explain(scores, shopper), "picked")
 
 
-def download(listed: pd.DataFrame) -> None:
-    file = io.BytesIO()
-    write_csv(listed, file)
+def download(shop: Shop, listed: pd.DataFrame) -> None:
     st.download_button(
         "Download",
-        file.getvalue(),
+        lambda: export_csv(shop.recommender, listed),
         "outfits.csv",
         "text/csv",
         icon=":material/download:",

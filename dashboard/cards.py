@@ -3,6 +3,7 @@
 Streamlit reads labels, captions and alerts as Markdown, so those hold only our own words.
 """
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -21,10 +22,16 @@ from moor.recommender import Recommender
 THUMBNAIL = 160  # pixels
 ICON = 64
 
+
+def _meter(percentile: float) -> int:
+    """A bar's length in percent. Good outfits crowd the top, so each third is ten times rarer."""
+    return round(100 * math.log10(100 / max(100 - percentile, 0.1)) / 3)
+
+
 _environment = Environment(
     loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined
 )
-_environment.filters.update(price=price_text, standing=standing)
+_environment.filters.update(price=price_text, standing=standing, meter=_meter)
 _macros: Any = _environment.get_template("cards.html").module
 
 

@@ -27,7 +27,7 @@ def section(key: str, titles: dict[str, str]) -> str:
 
 def shopper(shop: Shop) -> str:
     """Search for a shopper, or step through them."""
-    users = shop.recommender.users
+    users = shop.users
     link = url.choice("shopper", users, "shopper")
     position = users.index(st.session_state["shopper"])
     first = position - position % LISTED_SHOPPERS

@@ -8,6 +8,7 @@ from dashboard import cards, url
 from dashboard.shop import find_folders, open_shop, results_root
 from dashboard.views import compare, data, results, shopper, style
 from moor.errors import MoorError
+from moor.results.layout import COMPATIBILITY, PREFERENCE
 from moor.results.release import Release
 
 VIEWS = {
@@ -32,15 +33,7 @@ def show_page() -> None:
         st.code("make run", language="bash")
         return
 
-    link = url.choice("view", list(VIEWS), "view")
-    view = header.segmented_control(
-        "View",
-        list(VIEWS),
-        format_func=lambda name: VIEWS[name][0],
-        required=True,
-        label_visibility="collapsed",
-        **link,
-    )
+    menu = header.empty()
     header.space("stretch")
     badge = header.empty()
     name = header.selectbox(
@@ -61,7 +54,22 @@ def show_page() -> None:
                 color="gray",
                 help="Code drew these garments and simulated these shoppers.",
             )
+        with menu:
+            view = _choose_view(release)
         _show_view(view, folders[name], release)
+
+
+def _choose_view(release: Release) -> str:
+    pairs_only = release.has(COMPATIBILITY) and not release.has(PREFERENCE)
+    names = ["style", *VIEWS] if pairs_only else list(VIEWS)  # the first is the default
+    return st.segmented_control(
+        "View",
+        list(VIEWS),
+        format_func=lambda name: VIEWS[name][0],
+        required=True,
+        label_visibility="collapsed",
+        **url.choice("view", names, "view"),
+    )
 
 
 def _show_view(view: str, folder: Path, release: Release) -> None:

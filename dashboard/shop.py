@@ -30,6 +30,10 @@ class Shop:
         return pd.read_csv(self.release.path / file) if self.release.has(file) else None
 
     @cached_property
+    def users(self) -> list[str]:
+        return sorted(self.recommender.users)
+
+    @cached_property
     def values(self) -> dict[tuple[str, str], list[str]]:
         """The known categories, colours and segments, by (column, role); role "" is either."""
         items = self.recommender.items
@@ -62,7 +66,7 @@ class Shop:
 
     def serves_shoppers(self) -> bool:
         """Whether shoppers' fronts can be searched. Says why if they cannot."""
-        if not self.recommender.users:
+        if not self.users:
             cards.notice(
                 "This data has no shoppers, so there is no taste to learn. "
                 "Style it can still complete a look, and Data shows the catalogue."

@@ -48,6 +48,7 @@ def front_chart() -> Chart:
         line,
         dots.transform_calculate(layer="datum.rank > 0 ? -datum.rank : -1e6").add_params(pick),
         numbers.transform_filter("datum.rank > 0").encode(text="rank:Q"),
+        data=alt.NamedData("points"),
     ).properties(height=300)
 
 

@@ -17,7 +17,7 @@ def outfits_chart(recommender: Recommender, outfits: pd.DataFrame) -> Chart:
     rows = with_names(recommender, outfits).assign(slot=range(len(outfits)))
     rows = rows[["slot", "top_id", "bottom_id", "top", "bottom", "preference", "compatibility"]]
     rows["scores"] = [
-        f"taste {row.preference:.2f}\npair {row.compatibility:.2f}" for row in rows.itertuples()
+        f"taste {row.preference:.2f}\ntogether {row.compatibility:.2f}" for row in rows.itertuples()
     ]
     pictures = pd.concat(
         _pictures(recommender, list(rows[f"{role}_id"]), level)
@@ -26,10 +26,10 @@ def outfits_chart(recommender: Recommender, outfits: pd.DataFrame) -> Chart:
     scores = (
         alt.Chart(rows)
         .transform_calculate(x="datum.slot + 0.5", y="2.14")
-        .mark_text(color=GREY, fontSize=12, lineBreak="\n")
+        .mark_text(color=GREY, fontSize=11, lineBreak="\n")
         .encode(x="x:Q", y="y:Q", text="scores:N", tooltip=TOOLTIP)
     )
-    return (_gallery(pictures, levels=2.35) + scores).properties(height=270)
+    return _gallery(pictures) + scores
 
 
 def garments_chart(recommender: Recommender, item_ids: list[str]) -> Chart:
@@ -37,7 +37,7 @@ def garments_chart(recommender: Recommender, item_ids: list[str]) -> Chart:
     pictures = pd.concat(
         _pictures(recommender, item_ids[level * SLOTS :][:SLOTS], level) for level in range(2)
     )
-    return _gallery(pictures, levels=2.35).properties(height=270)
+    return _gallery(pictures)
 
 
 def _pictures(recommender: Recommender, item_ids: list[str], level: int) -> pd.DataFrame:
@@ -57,18 +57,19 @@ def _pictures(recommender: Recommender, item_ids: list[str], level: int) -> pd.D
     )
 
 
-def _gallery(pictures: pd.DataFrame, levels: float) -> alt.LayerChart:
+def _gallery(pictures: pd.DataFrame) -> alt.LayerChart:
     base = alt.Chart(pictures).encode(
         alt.X("x:Q", axis=None, scale=alt.Scale(domain=[0, SLOTS], nice=False)),
-        alt.Y("y:Q", axis=None, scale=alt.Scale(domain=[levels, 0], nice=False)),
+        alt.Y("y:Q", axis=None, scale=alt.Scale(domain=[2.3, 0], nice=False)),
     )
     boxes = base.encode(x2="x2", y2="y2", tooltip=alt.Tooltip("name:N"))
     return alt.LayerChart(
+        height=270,
         layer=[
             boxes.mark_rect().encode(color=alt.Color("backdrop:N", scale=None)),
             boxes.mark_image(align="left", baseline="top").encode(url="picture:N"),
             base.transform_calculate(x="(datum.x + datum.x2) / 2", y="datum.y + 0.9")
             .mark_text(color=GREY, fontSize=10, limit=70)
             .encode(text="label:N"),
-        ]
+        ],
     )

@@ -11,8 +11,8 @@ from dashboard.charts.fronts import TOOLTIP
 from dashboard.charts.style import ACCENT, GREY, TEAL, Chart
 
 AXES = {
-    "top_preference": "Top's preference",
-    "bottom_preference": "Bottom's preference",
+    "top_preference": "Top preference",
+    "bottom_preference": "Bottom preference",
     "compatibility": "Compatibility",
 }
 TURN = 35  # degrees about the vertical axis
@@ -68,7 +68,9 @@ def parallel_chart(front: pd.DataFrame) -> Chart:
         for name, title in AXES.items()
         for level, value in ((-0.06, front[name].min()), (1.06, front[name].max()))
     )
-    axis = alt.Axis(labelAngle=0, title=None, grid=True, ticks=False, labelLimit=0)
+    axis = alt.Axis(
+        labelAngle=0, title=None, grid=True, ticks=False, labelExpr="split(datum.label, ' ')"
+    )
     base = alt.Chart().encode(
         alt.X("axis:N", sort=titles, axis=axis, scale=alt.Scale(type="point", padding=0.3)),
         alt.Y("level:Q", axis=None, scale=alt.Scale(domain=[-0.12, 1.12], nice=False)),

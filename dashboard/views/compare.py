@@ -15,7 +15,7 @@ WAYS = {
     "Preference only": "Favourite garments, whether or not they go together.",
     "Compatibility only": "The best pairs, whoever wears them.",
     "Weighted sum": "One fixed blend of the two scores.",
-    "MOOR": "A varied list from the front.",
+    "MOOR": "A varied list, starting from the front.",
 }
 
 
@@ -23,10 +23,11 @@ def show(shop: Shop) -> None:
     if not shop.serves_shoppers():
         return
     recommender = shop.recommender
-    who, history, _ = st.columns([30, 30, 42], gap="medium", vertical_alignment="bottom")
+    who, history, _ = st.columns([30, 23, 49], gap="medium", vertical_alignment="bottom")
     with who:
         user = controls.shopper(shop)
-    with history:
+    with history.container(gap="xxsmall"):
+        cards.remark("Their history")
         cards.thumbnails(recommender, recommender.history(user), HISTORY)
 
     lists = recommender.compare(user, k=SLOTS)
@@ -52,9 +53,7 @@ def show(shop: Shop) -> None:
     ):
         chart = methods_chart(front, with_names(recommender, evolutionary))
         st.altair_chart(chart, alt="The evolutionary front over the exact one")
-    with grid.card(
-        "In three dimensions", caption="An outfit's taste is the mean of its garments'."
-    ):
+    with grid.card("In three dimensions", caption="Taste, split between the top and the bottom."):
         _cube(front)
     with grid.card("As parallel coordinates", caption="Each line is one outfit of the front."):
         st.altair_chart(parallel_chart(front), alt="Each outfit's three scores, as a line")

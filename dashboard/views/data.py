@@ -39,7 +39,7 @@ def _catalogue(shop: Shop) -> None:
         "Tops": tables.is_top.sum(),
         "Bottoms": (~tables.is_top).sum(),
         "With a photo": (tables.items["photo"] != "").sum(),
-        "Shoppers": len(shop.recommender.users),
+        "Shoppers": len(shop.users),
         "Known pairs": len(tables.outfits),
     }
     grid = st.grid(len(counts), min_column_width=100)

@@ -65,11 +65,7 @@ MEANINGS = {
 def show(shop: Shop) -> None:
     section = controls.section(
         "study",
-        {
-            name: title
-            for name, title in SECTIONS.items()
-            if shop.recommender.users or name in WITHOUT_SHOPPERS
-        },
+        {name: title for name, title in SECTIONS.items() if shop.users or name in WITHOUT_SHOPPERS},
     )
     if section not in STUDY:
         {"fronts": _fronts, "training": _training, "paper": _paper}[section](shop)

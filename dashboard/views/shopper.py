@@ -23,7 +23,7 @@ def show(shop: Shop) -> None:
     ):
         filters = controls.filters(shop)
         listed = recommender.recommend(shopper, recommender.settings.k, balance, filters)
-        board.download(listed)
+        board.download(shop, listed)
 
     side, main = st.columns([30, 72], gap="medium")
     with side:

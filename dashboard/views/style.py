@@ -73,7 +73,7 @@ def _complete(shop: Shop, start: str | NewGarment, extra: Garment | None = None)
             balance = controls.balance(shop)
     listed = recommender.complete(start, user, recommender.settings.k, balance, filters)
     with download:
-        board.download(listed)
+        board.download(shop, listed)
     cards.outfits(recommender, listed, extra=extra)
     board.table(listed, "look", "Show ids and exact scores")
 
@@ -103,7 +103,7 @@ def _from_likes(shop: Shop) -> None:
             download = st.container(width="content")
         listed = recommender.recommend(you, recommender.settings.k, controls.balance(shop), filters)
         with download:
-            board.download(listed)
+            board.download(shop, listed)
         cards.outfits(recommender, listed)
         board.table(listed, "likes", "Show ids and exact scores")
     with side:
