@@ -41,7 +41,7 @@ def evaluate(recommender: Recommender, shoppers: int, seed: int) -> pd.DataFrame
         f"{evolution.generations} generations of {evolution.population}; scores scaled from a "
         "typical outfit (0, the reference point) to the best (1)"
     )
-    table = []
+    table: list[dict[str, object]] = []
     for model, values in rows.items():
         table.append({"model": model, "protocol": protocol})
         for name, column in pd.DataFrame(values).items():

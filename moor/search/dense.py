@@ -26,7 +26,8 @@ def dense_front(
             floor = front.to_beat(query.mean_preference(rows, columns[:1])).astype(np.float32)
             row, column = np.divmod(np.flatnonzero(scores > floor[:, None]), len(columns))
             top, bottom = rows[row], columns[column]
-            found = Outfits(top, bottom, query.mean_preference(top, bottom), scores[row, column])
+            compatibility = scores[row, column].astype(float)
+            found = Outfits(top, bottom, query.mean_preference(top, bottom), compatibility)
             found = found[query.feasible(top, bottom)]
             pending.append(found[found.compatibility > front.to_beat(found.preference)])
             waiting += len(pending[-1])

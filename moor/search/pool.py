@@ -52,7 +52,7 @@ def make_pool(query: Query, size: int, rng: np.random.Generator) -> Pool:
     feasible = query.feasible(tops[:, None], bottoms)
     tops, bottoms = tops[feasible.any(1)], bottoms[feasible.any(0)]
     vectors = query.garments.vectors
-    scores = [
+    scores: list[NDArray] = [
         query.mean_preference(tops[:, None], bottoms),
         grid.matrix(vectors[tops], vectors[bottoms]),
     ]

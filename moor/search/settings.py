@@ -12,42 +12,69 @@ MAX_K = 200
 
 class IndexSettings(Section):
     cluster_size: int = Field(
-        256, ge=1, description="Garments per cluster; smaller is a larger index that prunes more"
+        default=256,
+        ge=1,
+        description="Garments per cluster; smaller is a larger index that prunes more",
     )
 
 
 class ListSettings(Section):
-    max_repeats: int = Field(2, ge=1, description="Most outfits of a list that share a garment")
+    max_repeats: int = Field(
+        default=2, ge=1, description="Most outfits of a list that share a garment"
+    )
     variety: float = Field(
-        0.7, ge=0, le=1, description="Share of a list that has a category pair of its own"
+        default=0.7, ge=0, le=1, description="Share of a list that has a category pair of its own"
     )
     all_new: float = Field(
-        0.5, ge=0, le=1, description="Share of a list in which both garments are new to the shopper"
+        default=0.5,
+        ge=0,
+        le=1,
+        description="Share of a list in which both garments are new to the shopper",
     )
     look_alike: float = Field(
-        0.95, gt=0, le=1, description="Cosine of two photos from which garments count as one look"
+        default=0.95,
+        gt=0,
+        le=1,
+        description="Cosine of two photos from which garments count as one look",
     )
 
 
 class EvolutionSettings(Section):
-    pool_size: int = Field(300, ge=1, le=5000, description="Tops, and bottoms, in a shopper's pool")
-    population: int = Field(50, ge=4, le=5000, description="Outfits in each generation")
-    generations: int = Field(30, ge=1, description="Generations, the first included")
-    crossover: float = Field(0.9, ge=0, le=1, description="Chance that two parents swap garments")
-    mutation: float = Field(0.2, ge=0, le=1, description="Chance that a child has one replaced")
+    pool_size: int = Field(
+        default=300, ge=1, le=5000, description="Tops, and bottoms, in a shopper's pool"
+    )
+    population: int = Field(default=50, ge=4, le=5000, description="Outfits in each generation")
+    generations: int = Field(default=30, ge=1, description="Generations, the first included")
+    crossover: float = Field(
+        default=0.9, ge=0, le=1, description="Chance that two parents swap garments"
+    )
+    mutation: float = Field(
+        default=0.2, ge=0, le=1, description="Chance that a child has one replaced"
+    )
     redundancy: float = Field(
-        0.9, gt=0, le=1, description="Mean garment similarity from which an outfit is redundant"
+        default=0.9,
+        gt=0,
+        le=1,
+        description="Mean garment similarity from which an outfit is redundant",
     )
 
 
 class SearchSettings(Section):
     method: Method = Field(
-        "exact", description="exact (the whole catalogue) or evolutionary (the paper's, on a pool)"
+        default="exact",
+        description="exact (the whole catalogue) or evolutionary (the paper's, on a pool)",
     )
-    k: int = Field(10, ge=1, le=MAX_K, description="Outfits in each shopper's saved list")
+    k: int = Field(default=10, ge=1, le=MAX_K, description="Outfits in each shopper's saved list")
     balance: float = Field(
-        0.5, ge=0, le=1, description="Lists' default weight, from 0 (compatibility) to 1 (taste)"
+        default=0.5,
+        ge=0,
+        le=1,
+        description="Lists' default weight, from 0 (compatibility) to 1 (taste)",
     )
-    lists: ListSettings = Field(ListSettings(), description="Rules of the exact search's lists")
-    index: IndexSettings = Field(IndexSettings(), description="The exact search's index")
-    evolution: EvolutionSettings = Field(EvolutionSettings(), description="The paper's search")
+    lists: ListSettings = Field(
+        default=ListSettings(), description="Rules of the exact search's lists"
+    )
+    index: IndexSettings = Field(default=IndexSettings(), description="The exact search's index")
+    evolution: EvolutionSettings = Field(
+        default=EvolutionSettings(), description="The paper's search"
+    )

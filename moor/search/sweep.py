@@ -117,7 +117,7 @@ def _arrange(
     )
     favourites = index.starts[:-1].copy()
     for cluster in range(clusters):
-        highest, record = np.full(kinds, -np.inf, np.float32), -np.inf
+        highest, record = np.full(kinds, -np.inf, np.float32), np.float32(-np.inf)
         for slot in range(index.starts[cluster], index.starts[cluster + 1]):
             garment = index.order[slot]
             score = preference[garment] if allowed[garment] else np.float32(-np.inf)

@@ -47,7 +47,7 @@ class NewGarment:
         nearest = np.lexsort((-similarity, unsuited))[:NEIGHBOURS]
         nearest = nearest[unsuited[nearest] == unsuited.min()]
         weights = np.exp((similarity[nearest] - similarity[nearest[0]]) / TEMPERATURE)
-        segment = np.bincount(garments.segment[nearest], weights).argmax(keepdims=True)
+        segment = np.bincount(garments.segment[nearest], weights).argmax(0, keepdims=True)
         row = Garments(
             self.vector, np.array([is_top]), segment, np.array([-1]), np.array([self.price])
         )

@@ -28,7 +28,7 @@ def jpeg(colour):
 
 
 def write_results(folder, settings=None, change=lambda tables: tables):
-    """Garment 0000, a top, has a photo and a hostile title. Garments 0002 and 0003 have no price."""
+    """Garment 0000, a top, has a photo and a hostile title. 0002 and 0003 have no price."""
     tables, features = toy_shop(garments=160)
     items, photo = tables.items.set_index("item_id"), jpeg("red")
     digest = hashlib.sha256(photo).hexdigest()
