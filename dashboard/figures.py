@@ -9,18 +9,17 @@ import pandas as pd
 
 from dashboard.charts.density import count_fronts, density_chart
 from dashboard.charts.lookbook import SLOTS, garments_chart, outfits_chart
-from dashboard.charts.scores import ABLATION_METRICS, metric_chart, metrics
+from dashboard.charts.scores import ABLATION_METRICS, K, metric_chart, metrics
 from dashboard.charts.style import Chart
 from dashboard.charts.three_scores import cube_chart, parallel_chart
 from dashboard.garments import with_names
 from moor.recommender import Recommender
 
 SHOPPERS = 6
-K = 10
 
 
 def write_figures(
-    recommender: Recommender, fronts: Path, ablation: Path, seed: int, out: Path
+    recommender: Recommender, fronts: Path, ablation: Path, seed: int, out: Path, dataset: str = ""
 ) -> None:
     """Write each figure that the data can feed. The seed chooses the shoppers of Figures 7 to 9."""
     cells, chosen = count_fronts(fronts), _sample_fronts(recommender, seed)
@@ -31,11 +30,11 @@ def write_figures(
         ),
         "figure6_ablation": (f"Ablations, on lists of {K}", _ablation(pd.read_csv(ablation))),
         "figure7_fronts": (
-            "Fronts in three dimensions",
+            "Shoppers' fronts in three dimensions",
             [_titled(cube_chart(front), user) for user, front in chosen.items()],
         ),
         "figure8_parallel": (
-            "Fronts as parallel coordinates",
+            "Shoppers' fronts as parallel coordinates",
             [_titled(parallel_chart(front), user) for user, front in chosen.items()],
         ),
         "figure9_lists": (
@@ -43,10 +42,15 @@ def write_figures(
             _lists(recommender, next(iter(chosen))) if chosen else [],
         ),
     }
+    data = "Generated demo shop" if dataset == "demo" else dataset
     out.mkdir(parents=True, exist_ok=True)
     for name, (title, panels) in figures.items():
         if panels:
-            _save(panels, title, out / f"{name}.png")
+            _save(
+                panels,
+                alt.Title(title, subtitle=data, anchor="start", fontSize=18, offset=16),
+                out / f"{name}.png",
+            )
 
 
 def _sample_fronts(recommender: Recommender, seed: int) -> dict[str, pd.DataFrame]:
@@ -74,14 +78,14 @@ def _lists(recommender: Recommender, user: str) -> list[Chart]:
 
 
 def _titled(chart: Chart, user: str) -> Chart:
-    return chart.properties(title=alt.Title(f"Shopper {user}", limit=300), width=380)
+    return chart.properties(title=alt.Title(user, limit=300), width=380)
 
 
-def _save(panels: Sequence[Chart], title: str, path: Path) -> None:
+def _save(panels: Sequence[Chart], title: alt.Title, path: Path) -> None:
     figure = (
-        alt.concat(*panels, columns=2 if len(panels) == 4 else 3, spacing=30)
+        alt.concat(*panels, columns=2 if len(panels) == 4 else 3, spacing=50)
         .resolve_scale(color="independent")
-        .properties(title=alt.Title(title, anchor="start", fontSize=18, offset=16), padding=20)
+        .properties(title=title, padding=20)
         .configure_view(stroke=None)
         .configure_axis(gridColor="#eeeae4", domainColor="#c9c3ba", titleFontWeight="normal")
     )

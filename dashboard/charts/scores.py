@@ -6,6 +6,7 @@ import pandas as pd
 from dashboard.charts.style import ACCENT, GREY, PALETTE, Chart
 
 OURS = ("HGUP", "MMOC", "MOOR", "Exact")
+K = 10  # the length of list that is shown first, and in Figure 6
 ABLATION_METRICS = ("AvgOutfit", "AvgPref", "AvgComp", "AvgDiv")
 
 

@@ -4,7 +4,7 @@ import altair as alt
 
 ACCENT = "#c65d3b"
 TEAL = "#2f8f88"
-GREY = "#9a938b"
+GREY = "#867f77"
 PALETTE = (ACCENT, TEAL, "#d3a032", "#6a7fc9", "#a86aa6", "#7da453", GREY, "#d98a9c", "#4fb0d1")
 
 TASTE = "Taste (preference)"

@@ -36,7 +36,8 @@ def cube_chart(front: pd.DataFrame, turn: float = TURN) -> Chart:
         ]
     )
     labels = pd.DataFrame(
-        project([(0.5, -0.3, -0.08), (-0.3, 0.5, -0.08), (0, 1, 1.17)], turn), columns=["x", "y"]
+        project([(0.5, -0.3, -0.08), (-0.3, 0.5, -0.08), (-0.08, 1, 1.28)], turn),
+        columns=["x", "y"],
     )
     labels["text"] = [
         f"{title}\n{front[name].min():.3f} to {front[name].max():.3f}"

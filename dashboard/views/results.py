@@ -1,30 +1,35 @@
 """The study: its tables as charts, the density of all fronts, and training curves."""
 
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
 from dashboard import board, cards, controls
 from dashboard.charts.density import count_fronts, density_chart
-from dashboard.charts.scores import curves_chart, metric_chart, metrics
+from dashboard.charts.scores import K, curves_chart, metric_chart, metrics
 from dashboard.paper import PRINTED
 from dashboard.shop import OPEN_RELEASES, Shop
+from moor.compatibility.models import MODELS as COMPATIBILITY
+from moor.preference.models import MODELS as PREFERENCE
 from moor.results.layout import FRONTS
 
-# Each section's tables: the file's name, its heading, and the target that builds it.
+# Each section's tables, with their headings. Those after the first are not always built.
 STUDY = {
-    "taste": [
-        ("preference", "Which model finds the garments that shoppers chose next?", "all"),
-        ("pairs", "Both scores together", None),
-        ("preference_ablation", "What each part of HGUP adds", None),
-    ],
-    "pairs": [
-        ("compatibility", "Which model tells real outfits from random pairs?", "all"),
-        ("compatibility_ablation", "What each part of MMOC adds", None),
-    ],
-    "search": [("search", "How close does each search come to the exact front?", "all")],
-    "lists": [("outfits", "How good are the final lists?", "all")],
-    "ablations": [("ablation", "What do the lists lose without each idea?", "all")],
+    "taste": {
+        "preference": "Which model finds shoppers' held-out garments?",
+        "pairs": "Both scores together",
+        "preference_ablation": "What each part of HGUP adds",
+    },
+    "pairs": {
+        "compatibility": "Which model tells real outfits from random pairs?",
+        "compatibility_ablation": "What each part of MMOC adds",
+    },
+    "search": {"search": "How close does each search come to the exact front?"},
+    "lists": {"outfits": "How good are the final lists?"},
+    "ablations": {"ablation": "What do the lists lose without each idea?"},
 }
+MODELS: dict[str, dict[str, Any]] = {"preference": PREFERENCE, "compatibility": COMPATIBILITY}
 SECTIONS = {
     "taste": "Taste",
     "pairs": "Goes together",
@@ -36,6 +41,7 @@ SECTIONS = {
     "paper": "The paper",
 }
 WITHOUT_SHOPPERS = ("pairs", "training", "paper")
+KEYS = {"K": "Outfits in a list (K)", "garments": "Held-out garments"}
 MEANINGS = {
     "HR": "Share of shoppers with a held-out garment among the first K",
     "Recall": "Share of held-out garments found among the first K",
@@ -47,7 +53,7 @@ MEANINGS = {
     "HVShare": "Share of the exact front's hypervolume",
     "FrontShare": "Share of the exact front's outfits found",
     "Spacing": "Unevenness of the front; lower is better",
-    "Convergence": "Distance to the exact front; lower is better",
+    "Convergence": "Distance from the ideal outfit; lower is better",
     "Milliseconds": "Time per shopper; lower is better",
     "AvgOutfit": "Mean of the two judges' scores",
     "AvgPref": "Taste, as judged by another model",
@@ -70,51 +76,54 @@ def show(shop: Shop) -> None:
     if section not in STUDY:
         {"fronts": _fronts, "training": _training, "paper": _paper}[section](shop)
         return
-    for name, heading, target in STUDY[section]:
+    for place, (name, heading) in enumerate(STUDY[section].items()):
         table = shop.table(name)
         if table is not None:
             st.subheader(heading, anchor=False)
             _scores(name, table)
-            if (
-                target
-                and not shop.release.has("tables/ablation.csv")
-                and table["model"].nunique() < 5
-            ):
-                shop.say_missing("the baselines", target)
-        elif target:
-            shop.say_missing("this table", target)
+            if _lacks_baselines(shop, name, table):
+                shop.say_missing("the other baselines", "all")
+        elif place == 0:
+            shop.say_missing("this table", "all")
+
+
+def _lacks_baselines(shop: Shop, name: str, table: pd.DataFrame) -> bool:
+    skipped = shop.release.settings("study")["skip"]
+    wanted = {model.label for key, model in MODELS.get(name, {}).items() if key not in skipped}
+    return not wanted <= set(table["model"])
 
 
 def _scores(name: str, table: pd.DataFrame) -> None:
-    rows = table.dropna(subset=metrics(table), how="all") if metrics(table) else table[:0]
-    with st.container(horizontal=True):
-        for key in _keys(rows):
-            options = list(rows[key].dropna().unique())
-            if key == "K":
-                options = sorted(map(int, options), key=lambda k: k != 10)
-            if len(options) > 1:
-                chosen = st.selectbox(
-                    key.capitalize(),
-                    options,
-                    key=f"{name}:{key}",
-                    width=520 if key == "protocol" else 170,
-                )
-                rows = rows[rows[key] == chosen]
-            elif options:
-                cards.remark(f"{key.capitalize()}: {options[0]}")
-    _charts(rows, metrics(rows))
+    rows = table[table[metrics(table)].notna().any(axis=1)]
     if len(rows):
-        st.caption("Bars are scores on held-out data, and the lines are 95% bootstrap intervals.")
+        rows = _choose_rows(name, rows)
+        _charts(rows, metrics(rows))
+        st.caption("The thin lines are 95% bootstrap intervals. MOOR's own models are in colour.")
     if "note" in table:
         for model, note in table[["model", "note"]].dropna().drop_duplicates().to_numpy():
             cards.remark(f"{model}: {note}")
     board.table(table, name)
 
 
-def _keys(rows: pd.DataFrame) -> list[str]:
-    """The columns that, with `model`, tell a table's rows apart."""
-    words = rows.select_dtypes(exclude="number").columns
-    return [name for name in rows if name == "K" or name in words.difference(["model", "note"])]
+def _choose_rows(name: str, rows: pd.DataFrame) -> pd.DataFrame:
+    """One row per model, through a choice for each other column that tells the rows apart."""
+    words = rows.select_dtypes(exclude="number").columns.difference(["model", "note"])
+    choices = st.container(horizontal=True)
+    for key in [column for column in rows if column in words or column == "K"]:
+        options = list(rows[key].dropna().unique())
+        if len(options) > 1:
+            chosen = choices.selectbox(
+                KEYS.get(key, key.capitalize()),
+                options,
+                index=options.index(K) if key == "K" and K in options else 0,
+                format_func="{:.0f}".format if key == "K" else str,
+                key=f"{name}:{key}",
+                width=320,
+            )
+            rows = rows[rows[key] == chosen]
+        elif options and key == "protocol":
+            cards.remark(f"Protocol: {options[0]}")
+    return rows
 
 
 def _charts(rows: pd.DataFrame, names: list[str]) -> None:
