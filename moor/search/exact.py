@@ -20,7 +20,8 @@ def exact_front(index: Index, query: Query) -> Outfits:
         query = query.without(~query.wearable())
     is_top = query.garments.is_top
     tops = np.count_nonzero(query.allowed & is_top)
-    allowance = int(SWEPT_SHARE * tops * (np.count_nonzero(query.allowed) - tops)) + len(is_top)
+    bottoms = np.count_nonzero(query.allowed) - tops
+    allowance = int(SWEPT_SHARE * tops * bottoms) + 2 * (tops + bottoms)
     pairs, left = sweep(
         index,
         query.preference,

@@ -67,14 +67,14 @@ def plain_list(search: Search, query: Query, k: int, balance: float) -> Outfits:
     scale, seen = Scale.of(query, front), np.zeros_like(query.allowed)
     chosen = Outfits.none()
     while len(front):
-        best = scale.ranked(front, balance)[:1]
+        best = scale.ranked(front, balance, 1)
         if len(chosen) == k and scale.utility(best, balance) <= scale.utility(chosen, balance)[-1]:
             break
         # Any better outfit has one of these two garments, or is in a later front.
         for garment in (best.top[0], best.bottom[0]):
             chosen = Outfits.join([chosen, query.without(seen).around(garment)])
             seen[garment] = True
-        chosen = scale.ranked(chosen, balance)[:k]
+        chosen = scale.ranked(chosen, balance, k)
         front = search(query.without(seen))
     return chosen
 
@@ -110,8 +110,8 @@ class Stylist:
         """The best outfits with each listed garment: what is left once the fronts run out."""
         for garment in [*self.chosen.top, *self.chosen.bottom]:
             if garment not in self._best_with:
-                outfits = self.scale.ranked(self.query.around(garment), self.balance)
-                self._best_with[garment] = outfits[: 2 * k]
+                outfits = self.query.around(garment)
+                self._best_with[garment] = self.scale.ranked(outfits, self.balance, 2 * k)
         return self.scale.ranked(Outfits.join(list(self._best_with.values())), self.balance)
 
     def _picks(self, k: int) -> Iterator[Outfits | None]:

@@ -79,18 +79,20 @@ class Query:
         return np.add(self.preference[tops], self.preference[bottoms], dtype=float) / 2
 
     def outfits(self, tops: Positions, bottoms: Positions) -> Outfits:
+        """Each top with its bottom, scored. One garment may stand for a whole side."""
         vectors = self.garments.vectors
-        compatibility = grid.pairs(vectors[tops], vectors[bottoms]).astype(float)
+        compatibility = grid.pairs(vectors.take(tops, 0), vectors.take(bottoms, 0)).astype(float)
+        tops, bottoms = np.broadcast_arrays(tops, bottoms)
         return Outfits(tops, bottoms, self.mean_preference(tops, bottoms), compatibility)
 
     def around(self, garment: int) -> Outfits:
         """Every feasible outfit that has this garment."""
         is_top = self.garments.is_top[garment]
         partners = self.side(not is_top)
-        sides = np.full(len(partners), garment), partners
-        tops, bottoms = sides if is_top else sides[::-1]
-        feasible = self.feasible(tops, bottoms)
-        return self.outfits(tops[feasible], bottoms[feasible])
+        given = np.array([garment])
+        if is_top:
+            return self.outfits(given, partners[self.feasible(given, partners)])
+        return self.outfits(partners[self.feasible(partners, given)], given)
 
     def wearable(self) -> Mask:
         """The garments that are in at least one feasible outfit."""

@@ -32,6 +32,10 @@ class Scale:
         """The weighted sum, from compatibility alone (`balance` 0) to preference alone (1)."""
         return self(outfits.scores) @ [balance, 1 - balance]
 
-    def ranked(self, outfits: Outfits, balance: float) -> Outfits:
-        """Best first. At either end of `balance`, the other score breaks ties."""
-        return outfits[np.lexsort((-self.utility(outfits, 0.5), -self.utility(outfits, balance)))]
+    def ranked(self, outfits: Outfits, balance: float, k: int | None = None) -> Outfits:
+        """All, or the best `k`, best first. At an end of `balance`, the other score breaks ties."""
+        utility = self.utility(outfits, balance)
+        if k and k < len(outfits):
+            contenders = utility >= np.partition(utility, -k)[-k]
+            outfits, utility = outfits[contenders], utility[contenders]
+        return outfits[np.lexsort((-self.utility(outfits, 0.5), -utility))[:k]]

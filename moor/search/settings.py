@@ -32,7 +32,7 @@ class ListSettings(Section):
         description="Share of a list in which both garments are new to the shopper",
     )
     look_alike: float = Field(
-        default=0.95,
+        default=0.97,
         gt=0,
         le=1,
         description="Cosine of two photos from which garments count as one look",
