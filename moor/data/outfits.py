@@ -1,6 +1,8 @@
 """Check outfits and purchases against the catalogue, and turn outfits into pairs."""
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from moor.data.report import Report, refuse
 from moor.data.settings import DataSettings
@@ -33,7 +35,8 @@ def of_catalogue(
 
 def among(ids: pd.Series, others: pd.Series) -> pd.Series:
     """Like `isin`, which is slow when it is given many strings."""
-    return pd.Series(pd.Index(others).unique().get_indexer(ids) >= 0, ids.index)
+    found = pc.is_in(pa.array(ids, pa.large_string()), pa.array(others, pa.large_string()))
+    return pd.Series(found.to_numpy(zero_copy_only=False), ids.index)
 
 
 def _unknown(item_id: str, listed: pd.Series) -> str:

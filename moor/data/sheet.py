@@ -103,12 +103,14 @@ def _workbook(path: Path, score: Score, report: Report) -> pd.DataFrame:
 
 
 def _decoded(path: Path, encoding: str | None, report: Report) -> str:
-    match = charset_normalizer.from_bytes(
+    matches = charset_normalizer.from_bytes(
         _opened(path, Path.read_bytes),
         cp_isolation=[encoding] if encoding else ENCODINGS,
-        threshold=math.inf if encoding else 0.5,
+        threshold=math.inf,
         preemptive_behaviour=False,
-    ).best()
+    )
+    # The library ranks by how natural the text looks, and marks UTF-8 down for emoji and symbols.
+    match = min(matches, key=lambda found: found.encoding != "utf_8", default=None)
     if match is None:
         kind = f"{encoding} text" if encoding else "text in an encoding that can be detected"
         raise MoorError(f"{path.name} is not {kind}; save it as UTF-8, or set data.encoding")

@@ -117,6 +117,22 @@ def test_a_detected_code_page_is_shown_and_can_be_overruled(tmp_path):
     assert "Żółta koszula" in set(build(source, encoding="windows-1250")[0].items["title"])
 
 
+@pytest.mark.parametrize("title", ["敌碉城捞", "👨‍🔧✅🧥🧥🧥🧥", "Laë Fôgî-Reçbârä", "ÀÉÎÕÜàéîõü"])
+def test_unusual_utf8_is_never_taken_for_a_code_page(tmp_path, title):
+    items = f"item_id,role,title\n001,top,{title}\n003,bottom,{title}\nNA,top,piqué\n1e3,bottom,\n"
+    tables, report = build(write_shop(tmp_path / "shop", items))
+    assert set(tables.items["title"]) == {title, "piqué", ""}
+    assert report.empty
+
+
+@pytest.mark.parametrize(
+    ("title", "encoding"), [("Рубашка белая", "cp1251"), ("白いシャツ", "cp932")]
+)
+def test_other_scripts_code_pages_are_detected(tmp_path, title, encoding):
+    items = TABLE.assign(title=title).to_csv(index=False).encode(encoding)
+    assert set(build(write_shop(tmp_path / "shop", items))[0].items["title"]) == {title}
+
+
 def test_quotes_and_line_breaks_inside_text_are_kept(tmp_path):
     items = ITEMS.replace("Straight jeans", 'Jeans 32" leg').replace("Long skirt", '"Long\nskirt"')
     titles = set(build(write_shop(tmp_path / "shop", items))[0].items["title"])

@@ -19,7 +19,7 @@ def csv_blocks(path: Path, columns: list[str], header: bool = True) -> Iterator[
     try:
         with csv.open_csv(
             existing(path),
-            csv.ReadOptions(column_names=None if header else columns, block_size=1 << 25),
+            csv.ReadOptions(column_names=None if header else columns, block_size=1 << 22),
             csv.ParseOptions(newlines_in_values=True),
             csv.ConvertOptions(
                 include_columns=columns, column_types=dict.fromkeys(columns, pa.string())
