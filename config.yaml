@@ -29,10 +29,10 @@ data:  # Reading, filtering and splitting
     contrasting: 150.0  # The same for Contrasting; beyond it is Complementary
     min_chroma: 0.12  # A colour with less chroma is achromatic, and so Neutral
   demo:  # The size of the generated demo shop
-    garments: 480  # Garments in the generated shop
-    shoppers: 300  # Simulated shoppers
-    outfits_each: 20  # Outfits per shopper, on average
-    stylist_outfits: 2000  # Outfits that follow the shop's rules alone
+    garments: 600  # Garments in the generated shop
+    shoppers: 240  # Simulated shoppers
+    outfits_each: 18  # Outfits per shopper, on average
+    stylist_outfits: 1200  # Outfits that follow the shop's rules alone
 
 features:  # CLIP
   model: null  # An open_clip model; null: the data set's choice, or ViT-B-32-quickgelu
@@ -47,7 +47,7 @@ preference:  # HGUP
   image: true  # Give garments their CLIP image vector
   text: true  # Give garments their CLIP text vector
   degrees: true  # Tell each node how many interactions it has
-  id_shoppers: 5  # Shoppers that a garment needs to get an id embedding
+  id_shoppers: 1000  # Shoppers that a garment needs to get an id embedding
   neighbours: 5  # Most similarity edges into a node; 0 for none
   shopper_threshold: 0.02  # Least Jaccard similarity of two linked shoppers
   garment_threshold: 0.3  # Least hybrid similarity of two linked garments
@@ -56,33 +56,34 @@ preference:  # HGUP
   head: dot  # How two vectors give a score
   loss: softmax  # Ranking loss
   folds: 5  # Parts of the interactions hidden in turn; 1 hides none
-  mix: true  # Add linear, neighbour, repeat and popularity scores to the graph's
-  learning_rate: 0.01  # Adam's step size
-  l2: 0.0001  # Strength of the L2 penalty
+  mix: true  # Add linear, content, popularity and repeat scores to the graph's
+  averaging: true  # Keep a running mean of the weights, not the last
+  learning_rate: 0.02  # Adam's step size
+  l2: 3.0  # Strength of the L2 penalty
   batch_size: null  # Interactions per step, raised on large data; null for a whole fold
   epochs: 40  # Most epochs
   patience: 8  # Epochs without a validation gain before stopping
 
 compatibility:  # MMOC
   width: 128  # Hidden size
-  components: 64  # Principal components kept of each CLIP layer; null: all
-  dropout: 0.2  # Dropout rate
-  learning_rate: 0.002  # AdamW's learning rate
-  weight_decay: 0.01  # AdamW's weight decay
+  components: 32  # Principal components kept of each CLIP layer; null: all
+  dropout: 0.4  # Dropout rate
+  learning_rate: 0.004  # AdamW's learning rate
+  weight_decay: 0.3  # AdamW's weight decay
   averaging: true  # Keep a moving average of the weights
   batch_size: 256  # Pairs per step; raised on large data to fit max_steps
-  max_steps: 200  # Most steps in an epoch, roughly
+  max_steps: 320  # Most steps in an epoch, roughly
   epochs: 30  # Most epochs
-  patience: 4  # Epochs without a better validation AUC to stop at
+  patience: 5  # Epochs without a better validation AUC to stop at
   modalities: [image, text, attributes, collaborative]  # Inputs to use, where the data has them
   layers: 1  # Cross-modal attention layers
   heads: 4  # Attention heads; must divide width
   dimensions: 128  # Length of a garment's vector; null: no projection
   fusion: garment  # Weigh modalities per garment, or the same for all
-  modality_dropout: 0.2  # Chance to hide a garment's modality while training
+  modality_dropout: 0.1  # Chance to hide a garment's modality while training
   negatives: null  # Random bottoms per pair; null: the rest of the batch
   min_temperature: 0.05  # The temperature's lower bound
-  versatility: 1.0  # Weight of how often a garment is styled; 0: plain cosine
+  versatility: 0.85  # Weight of how often a garment is styled; 0: plain cosine
   trained_on: null  # A results folder whose model to use, instead of training
 
 search:  # Fronts and lists
@@ -93,7 +94,7 @@ search:  # Fronts and lists
     max_repeats: 2  # Most outfits of a list that share a garment
     variety: 0.7  # Share of a list that has a category pair of its own
     all_new: 0.5  # Share of a list in which both garments are new to the shopper
-    look_alike: 0.95  # Cosine of two photos from which garments count as one look
+    look_alike: 0.97  # Cosine of two photos from which garments count as one look
   index:  # The exact search's index
     cluster_size: 256  # Garments per cluster; smaller is a larger index that prunes more
   evolution:  # The paper's search
@@ -109,4 +110,4 @@ study:  # The paper's tables and figures
   preference: {}  # Changes to Table 3's baselines, such as {mf: {learning_rate: 0.01}}
   compatibility: {}  # Changes to Table 4's baselines
   search_shoppers: 50  # Most shoppers sampled for Table 5
-  outfit_shoppers: 300  # Most shoppers sampled for Table 6 and Figure 6
+  outfit_shoppers: 2000  # Most shoppers sampled for Table 6

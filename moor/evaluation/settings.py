@@ -16,6 +16,4 @@ class StudySettings(Section):
         {}, description="Changes to Table 4's baselines"
     )
     search_shoppers: int = Field(50, ge=1, description="Most shoppers sampled for Table 5")
-    outfit_shoppers: int = Field(
-        300, ge=1, description="Most shoppers sampled for Table 6 and Figure 6"
-    )
+    outfit_shoppers: int = Field(2000, ge=1, description="Most shoppers sampled for Table 6")

@@ -70,6 +70,7 @@ rule draw_figures:
         directory(work("figures")),
     params:
         settings=recommender_settings(SERVED),
+        dataset=checked.dataset,
     log:
         log_of("draw_figures"),
     benchmark:

@@ -15,6 +15,7 @@ def main(job: Any) -> None:
         required(job.input["tables"]) / "ablation.csv",
         job.params["settings"]["seed"],
         output_folder(job),
+        job.params["dataset"],
     )
 
 
