@@ -67,9 +67,9 @@ preference:  # HGUP
 compatibility:  # MMOC
   width: 128  # Hidden size
   components: 32  # Principal components kept of each CLIP layer; null: all
-  dropout: 0.4  # Dropout rate
+  dropout: null  # Dropout rate; null: from 0.4 on small data to 0.1 on large
   learning_rate: 0.004  # AdamW's learning rate
-  weight_decay: 0.3  # AdamW's weight decay
+  weight_decay: null  # AdamW's; null: from 0.3 on small data to 0.03 on large
   averaging: true  # Keep a moving average of the weights
   batch_size: 256  # Pairs per step; raised on large data to fit max_steps
   max_steps: 320  # Most steps in an epoch, roughly

@@ -41,6 +41,12 @@ class Factors:
                     row += np.maximum(parts, floor) @ self.head
         return scores
 
+    def scaled(self, weight: float) -> "Factors":
+        """Factors whose scores are `weight` times these."""
+        shoppers = self.shoppers.copy()
+        shoppers[:, : shoppers.shape[1] - len(self.head)] *= weight
+        return Factors(shoppers, self.garments, weight * self.bias, weight * self.head)
+
     def pairs(self, shoppers: NDArray[np.int64], garments: NDArray[np.int64]) -> Floats:
         """Raw scores of shoppers with one garment each."""
         left, right = self.shoppers[shoppers], self.garments[garments]

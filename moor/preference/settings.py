@@ -16,7 +16,7 @@ class PreferenceSettings(Section):
     text: bool = Field(True, description="Give garments their CLIP text vector")
     degrees: bool = Field(True, description="Tell each node how many interactions it has")
     id_shoppers: int = Field(
-        5, ge=0, description="Shoppers that a garment needs to get an id embedding"
+        1000, ge=0, description="Shoppers that a garment needs to get an id embedding"
     )
     neighbours: int = Field(
         5, ge=0, le=100, description="Most similarity edges into a node; 0 for none"
@@ -37,10 +37,11 @@ class PreferenceSettings(Section):
         5, ge=1, le=20, description="Parts of the interactions hidden in turn; 1 hides none"
     )
     mix: bool = Field(
-        True, description="Add linear, neighbour, repeat and popularity scores to the graph's"
+        True, description="Add linear, content, popularity and repeat scores to the graph's"
     )
-    learning_rate: float = Field(0.01, gt=0, le=1, description="Adam's step size")
-    l2: float = Field(1e-4, ge=0, description="Strength of the L2 penalty")
+    averaging: bool = Field(True, description="Keep a running mean of the weights, not the last")
+    learning_rate: float = Field(0.02, gt=0, le=1, description="Adam's step size")
+    l2: float = Field(3, ge=0, description="Strength of the L2 penalty")
     batch_size: int | None = Field(
         None, ge=1, description="Interactions per step, raised on large data; null for a whole fold"
     )

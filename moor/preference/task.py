@@ -50,3 +50,4 @@ class Fitted:
     term: sparse.csr_matrix | None = None  # (shoppers, garments): added to the factors' score
     curve: pd.DataFrame | None = None
     record: dict[str, Any] = field(default_factory=dict)  # what the fit chose; a refit reads it
+    note: str = ""  # how training departed from the settings

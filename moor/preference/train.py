@@ -49,6 +49,8 @@ def train(
     curve = pd.DataFrame(fitted.curve, columns=["epoch", "loss", "validation", "seconds"])
     curve.to_csv(out / "curve.csv", index=False)
     (out / RECORD).write_text(json.dumps(fitted.record, indent=2))
+    if fitted.note:
+        (out / "note.txt").write_text(fitted.note)
 
 
 def fold_in(factors: Factors, task: Task) -> Floats:

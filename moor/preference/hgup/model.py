@@ -11,9 +11,10 @@ from torch import Tensor
 
 from moor.device import best_device
 from moor.preference.descent import descend
-from moor.preference.hgup.content import clip_vectors
 from moor.preference.hgup.graph import SAMPLE, Graph, build_graph
+from moor.preference.hgup.mix import Mix
 from moor.preference.hgup.network import HGUP
+from moor.preference.hgup.signals import clip_vectors, content_signal, linear_signal
 from moor.preference.settings import PreferenceSettings
 from moor.preference.task import Fitted, Task
 from moor.preference.towers import bpr_loss, softmax_loss
@@ -26,13 +27,20 @@ RAISED_RATE = 0.01  # a raised batch raises the learning rate, at most to this
 
 
 def fit(task: Task, settings: Settings) -> Fitted:
-    return fit_graph(task, settings)
+    fitted = fit_graph(task, settings)
+    if not settings.mix:
+        return fitted
+    signals = {"linear": linear_signal(task), "content": content_signal(task, settings)}
+    mix = Mix(task, fitted.factors, signals)
+    weights = task.earlier["weights"] if task.earlier else mix.fit(task.held_out)
+    factors, term = mix.arrays(weights)
+    return replace(fitted, factors=factors, term=term, record=fitted.record | {"weights": weights})
 
 
-def fit_graph(task: Task, settings: Settings) -> Fitted:
-    graph = build_graph(task.history, task.tables.items, settings)
-    folds = _folds(task, graph, settings)
-    batches, settings = _batches(graph, ceil(task.history.nnz / len(folds)), settings)
+def fit_graph(task: Task, asked: Settings) -> Fitted:
+    graph = build_graph(task.history, task.tables.items, asked)
+    folds = _folds(task, graph, asked)
+    batches, settings = _batches(graph, ceil(task.history.nnz / len(folds)), asked)
     steps = max(batches, ceil(len(graph.garments) / SAMPLE))
     loss = bpr_loss if settings.loss == "bpr" else softmax_loss
     torch.manual_seed(task.seed)
@@ -48,9 +56,13 @@ def fit_graph(task: Task, settings: Settings) -> Fitted:
                     history = task.history[:, sample.garments]
                     yield loss(model(sample), *batch.nonzero(), history, rng)
 
-    fitted = descend(model, losses, task, settings)
-    used = {"batch_size": settings.batch_size, "learning_rate": settings.learning_rate}
-    return replace(fitted, record=fitted.record | used)
+    fitted = descend(model, losses, task, settings, settings.averaging)
+    notes = []
+    if settings != asked:
+        notes.append(f"batches of {settings.batch_size:,} at rate {settings.learning_rate:.2g}")
+    if len(graph.garments) > SAMPLE:
+        notes.append(f"samples of about {SAMPLE:,} garments")
+    return replace(fitted, note=f"Large data: trained on {' and '.join(notes)}." if notes else "")
 
 
 def _folds(task: Task, graph: Graph, settings: Settings) -> list[tuple[Graph, sparse.csr_matrix]]:

@@ -78,4 +78,5 @@ class HGUP(nn.Module):
 
     def _levels(self, degrees: np.ndarray) -> Tensor:
         """Attention averages over neighbours, so only these inputs tell how many there are."""
-        return torch.as_tensor(np.log1p(degrees[:, None] / DEGREE_SCALES)).to(self.content)
+        levels = degrees[:, None] / (degrees[:, None] + DEGREE_SCALES)
+        return torch.as_tensor(levels).to(self.content)
