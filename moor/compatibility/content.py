@@ -16,7 +16,6 @@ FILE = "content.safetensors"
 TOWERS = ("image", "text")
 SAMPLE = 20_000  # garments from which principal components are estimated
 MAX_LABELS = 200  # the most common categories, and colours, that get an embedding
-WHITEN = 0.25
 
 Floats = NDArray[np.float32]
 
@@ -92,10 +91,8 @@ def _basis(centred: Floats, components: int | None) -> Floats:
     if components is None:
         return np.full(centred.shape[1], (centred.var() + floor) ** -0.5, np.float32)
     variances, axes = np.linalg.eigh(centred.T @ centred / len(centred))
-    variances = variances[::-1][:components].clip(0) + floor
-    # Half way to white: weak directions count for more, but not as much as strong ones.
-    gains = variances**-WHITEN / np.sqrt((variances ** (1 - 2 * WHITEN)).mean())
-    return np.ascontiguousarray(axes[:, ::-1][:, :components] * gains, np.float32)
+    gain = (variances[-components:].mean() + floor) ** -0.5
+    return np.ascontiguousarray(axes[:, ::-1][:, :components] * gain, np.float32)
 
 
 def _tidy(labels: pd.Series) -> pd.Series:

@@ -36,14 +36,14 @@ class Attributes(nn.Module):
 class Calibration(nn.Module):
     """Equations 10 to 13: attention across modalities, then a normalisation for each."""
 
-    def __init__(self, modalities: int, width: int, heads: int, dropout: float) -> None:
+    def __init__(self, modalities: int, width: int, heads: int, dropout: nn.Dropout) -> None:
         super().__init__()
         self.heads = heads
         self.query_key = nn.Linear(width, 2 * width)
         self.value = nn.Linear(width, width)
         self.mix = nn.Linear(width, width)
         self.feed = nn.Sequential(nn.Linear(width, width), nn.ReLU(), nn.Linear(width, width))
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = dropout
         self.norms = nn.ModuleList(nn.LayerNorm(width) for _ in range(modalities))
 
     def forward(self, tokens: Tensor, present: Tensor) -> Tensor:

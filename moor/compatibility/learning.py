@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from copy import deepcopy
 from math import ceil
-from typing import get_args
+from typing import Any, get_args
 
 import numpy as np
 import pandas as pd
@@ -78,6 +78,7 @@ def learn(
     catalogue = garments.inputs(whole, shapes)
     groups = 2 * tables.codes("segment") + tables.is_top
 
+    settings = _sized(settings, len(usage.pairs))
     torch.manual_seed(job.seed)
     network = kind(shapes, len(content.labels["category"]) + 1, settings)
     model = Compatibility(network, settings.averaging).to(device)
@@ -101,7 +102,9 @@ def learn(
         scores = model.served.score_pairs(model.served.serve(catalogue), *trials.flat())
         return auc(scores.reshape(trials.bottoms.shape))
 
-    epochs = best_epoch(pd.read_csv(job.refit_of / CURVE)) if job.refit_of else settings.epochs
+    epochs = (
+        best_epoch(pd.read_csv(job.refit_of / CURVE)) if job.refit_of else network.settings.epochs
+    )
     curve = fit(
         model,
         _optimiser(network, settings),
@@ -122,10 +125,26 @@ def learn(
         VectorScorer(model.served.serve(catalogue).cpu().numpy()).save(job.out)
 
 
+def _sized(settings: NetworkSettings, pairs: int) -> NetworkSettings:
+    """Fill in what was left open: more pairs take less regularisation and fewer epochs."""
+
+    def between(small: float, large: float) -> float:
+        return float(np.interp(np.log(pairs), np.log([5_000, 100_000]), [small, large]))
+
+    chosen = {
+        "dropout": round(between(0.4, 0.1), 2),
+        "weight_decay": round(between(0.3, 0.03), 2),
+        "epochs": round(between(30, 10)),
+    }
+    return settings.model_copy(
+        update={k: v for k, v in chosen.items() if getattr(settings, k) is None}
+    )
+
+
 def _optimiser(network: Network, settings: NetworkSettings) -> torch.optim.Optimizer:
     """Only matrices decay: gains, biases and the temperature do not."""
     parameters = list(network.parameters())
-    groups = [
+    groups: list[dict[str, Any]] = [
         {"params": [p for p in parameters if p.ndim > 1], "weight_decay": settings.weight_decay},
         {"params": [p for p in parameters if p.ndim <= 1], "weight_decay": 0.0},
     ]

@@ -29,10 +29,8 @@ class MMOC(Network):
         width, count = settings.width, len(shapes)
         self.encoders = nn.ModuleDict({name: self._encoder(name) for name in shapes})
         self.role = nn.Parameter(torch.zeros(2, width))
-        self.dropout = nn.Dropout(settings.dropout)
         self.layers = nn.ModuleList(
-            Calibration(count, width, settings.heads, settings.dropout)
-            for _ in range(settings.layers)
+            Calibration(count, width, settings.heads, self.dropout) for _ in range(settings.layers)
         )
         self.fusion = Fusion(count, width, settings.fusion == "garment")
         self.versatility = Versatility(shapes) if settings.versatility else None
@@ -76,8 +74,8 @@ class MMOC(Network):
         """Equation 15."""
         if self.settings.negatives:
             wrong = [batch.random_like(batch.bottoms) for _ in range(self.settings.negatives)]
-            tops, *bottoms = batch.encode(self, batch.tops, batch.bottoms, *wrong)
-            logits = torch.stack([self.score(tops, group) for group in bottoms], dim=1)
+            tops, *groups = batch.encode(self, batch.tops, batch.bottoms, *wrong)
+            logits = torch.stack([self.score(tops, group) for group in groups], dim=1)
             return -(logits / temperature).log_softmax(dim=1)[:, 0].mean()
         # A batch offers garments as often as outfits do, so popularity cancels out of z.
         tops, bottoms = batch.encode(self, batch.tops, batch.bottoms)

@@ -21,6 +21,7 @@ class Network(nn.Module):
     def __init__(self, shapes: Shapes, categories: int, settings: Any) -> None:
         super().__init__()
         self.shapes, self.categories, self.settings = shapes, categories, settings
+        self.dropout = nn.Dropout(settings.dropout)
 
     def loss(self, batch: Batch) -> Tensor:
         raise NotImplementedError

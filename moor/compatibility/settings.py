@@ -14,18 +14,24 @@ class NetworkSettings(Section):
 
     width: int = Field(128, ge=4, le=4096, description="Hidden size")
     components: int | None = Field(
-        64, ge=1, le=4096, description="Principal components kept of each CLIP layer; null: all"
+        32, ge=1, le=4096, description="Principal components kept of each CLIP layer; null: all"
     )
-    dropout: float = Field(0.2, ge=0, lt=1, description="Dropout rate")
-    learning_rate: float = Field(2e-3, gt=0, le=1, description="AdamW's learning rate")
-    weight_decay: float = Field(0.01, ge=0, le=10, description="AdamW's weight decay")
+    dropout: float | None = Field(
+        None, ge=0, lt=1, description="Dropout rate; null: from 0.4 on small data to 0.1 on large"
+    )
+    learning_rate: float = Field(4e-3, gt=0, le=1, description="AdamW's learning rate")
+    weight_decay: float | None = Field(
+        None, ge=0, le=10, description="AdamW's; null: from 0.3 on small data to 0.03 on large"
+    )
     averaging: bool = Field(True, description="Keep a moving average of the weights")
     batch_size: int = Field(
         256, ge=2, le=65536, description="Pairs per step; raised on large data to fit max_steps"
     )
-    max_steps: int = Field(200, ge=1, description="Most steps in an epoch, roughly")
-    epochs: int = Field(30, ge=1, le=10000, description="Most epochs")
-    patience: int = Field(4, ge=1, description="Epochs without a better validation AUC to stop at")
+    max_steps: int = Field(320, ge=1, description="Most steps in an epoch, roughly")
+    epochs: int | None = Field(
+        None, ge=1, le=10000, description="Most epochs; null: from 30 on small data to 10 on large"
+    )
+    patience: int = Field(5, ge=1, description="Epochs without a better validation AUC to stop at")
 
 
 class CompatibilitySettings(NetworkSettings):
@@ -43,14 +49,14 @@ class CompatibilitySettings(NetworkSettings):
         "garment", description="Weigh modalities per garment, or the same for all"
     )
     modality_dropout: float = Field(
-        0.2, ge=0, lt=1, description="Chance to hide a garment's modality while training"
+        0.1, ge=0, lt=1, description="Chance to hide a garment's modality while training"
     )
     negatives: int | None = Field(
         None, ge=1, le=1024, description="Random bottoms per pair; null: the rest of the batch"
     )
     min_temperature: float = Field(0.05, gt=0, le=1, description="The temperature's lower bound")
     versatility: float = Field(
-        1.0, ge=0, le=4, description="Weight of how often a garment is styled; 0: plain cosine"
+        0.85, ge=0, le=4, description="Weight of how often a garment is styled; 0: plain cosine"
     )
     trained_on: str | None = Field(
         None, min_length=1, description="A results folder whose model to use, instead of training"

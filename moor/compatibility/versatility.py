@@ -11,12 +11,15 @@ from moor.compatibility.usage import COUNTS
 
 EXTRA = 4  # dimensions that the term takes in a garment's vector
 LIMIT = 3.0  # in logits, so that no bestseller outweighs every mismatch
-TOP_SHARE = 0.25
-PENALTY = 1.0
+TOP_SHARE = 0.25  # the top is usually the given garment, so its term counts for less
+PENALTY = 0.25  # on the squared weights of everything but the counts
+
+# Adam moves every parameter at one pace. These factors hurry the few counts and slow the rest.
+COUNT_PACE, OTHER_PACE = 10.0, 0.1
 
 
 class Versatility(nn.Module):
-    """A log-linear model of how often a garment is in held-out pairs, per role."""
+    """A log-linear model, per role, of how often a garment is in pairs that it has not seen."""
 
     def __init__(self, shapes: Shapes) -> None:
         super().__init__()
@@ -26,18 +29,26 @@ class Versatility(nn.Module):
         self.counts = nn.Parameter(torch.zeros(COUNTS, 2))
 
     def forward(self, inputs: Inputs) -> Tensor:
-        both = inputs.flat() @ self.weights * 0.1
+        """Logits: (garments, 1)."""
+        both = OTHER_PACE * inputs.flat() @ self.weights
         if self.counted:
-            both = both + (inputs.values["collaborative"][:, -COUNTS:] - 1) @ self.counts * 10
+            counts = inputs.values["collaborative"][:, -COUNTS:]
+            both = both + COUNT_PACE * (counts - 1) @ self.counts
         return both.gather(1, inputs.role[:, None])
 
     def loss(self, batch: Batch) -> Tensor:
         """Tell each pair's garments from random ones of their role and segment."""
         true = np.concatenate([batch.tops, batch.bottoms])
         own, rival = batch.encode(self, true, batch.random_like(true))
-        return 2 * softplus(rival - own).mean() + PENALTY * (self.weights * 0.1).square().sum()
+        penalty = PENALTY * (OTHER_PACE * self.weights).square().sum()
+        return 2 * softplus(rival - own).mean() + penalty
 
     def fold_into(self, vectors: Tensor, inputs: Inputs, weight: Tensor) -> Tensor:
+        """Longer unit vectors, whose cosine rises with `vectors`' cosine + weight × both logits.
+
+        Each role's logit meets the other role's constant. A slack dimension of its own, which
+        the other role leaves at zero, then makes all lengths equal.
+        """
         is_top = inputs.role[:, None].bool()
         x = (self(inputs) / LIMIT).tanh() * torch.where(is_top, TOP_SHARE, 1)
         one, zero, slack = torch.ones_like(x), torch.zeros_like(x), (1 - x**2).sqrt()

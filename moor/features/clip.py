@@ -85,7 +85,7 @@ class Clip:
         return np.asarray(square)
 
 
-def _load(weights: Weights) -> tuple[torch.nn.Module, open_clip.tokenizer.Tokenizer]:
+def _load(weights: Weights) -> tuple[open_clip.CustomTextCLIP, open_clip.tokenizer.Tokenizer]:
     # A bare file does not say how its photos were scaled, but the model's published weights do.
     tags = open_clip.list_pretrained_tags_by_model(weights.model)
     published = {}

@@ -37,7 +37,8 @@ class Features:
     @classmethod
     def load(cls, folder: Path) -> "Features":
         with safe_open(folder / FILE, "numpy") as file:
-            return cls(**load_file(folder / FILE), **(file.metadata() or {}))
+            encoder = (file.metadata() or {}).get("encoder", "")
+        return cls(**load_file(folder / FILE), encoder=encoder)
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)

@@ -17,13 +17,13 @@ POOL = 1024  # garments of each role that normalise the probabilities
 
 
 class Settings(NetworkSettings):
-    width: int = 128
+    width: int = 64
 
 
 class BiLSTM(Network):
     def __init__(self, shapes: Shapes, categories: int, settings: Settings) -> None:
         super().__init__(shapes, categories, settings)
-        self.embed = GarmentEmbedding(shapes, settings.width, settings.dropout)
+        self.embed = GarmentEmbedding(shapes, settings.width, self.dropout)
         # A pair is one step in each direction: from the top down, and from the bottom up.
         self.lstm = nn.LSTM(settings.width, settings.width, bidirectional=True)
 

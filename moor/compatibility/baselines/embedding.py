@@ -11,9 +11,9 @@ from moor.compatibility.inputs import Inputs, Shapes
 class GarmentEmbedding(nn.Module):
     """`parts` gives a vector per modality, and `forward` their mean."""
 
-    def __init__(self, shapes: Shapes, width: int, dropout: float) -> None:
+    def __init__(self, shapes: Shapes, width: int, dropout: nn.Dropout) -> None:
         super().__init__()
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = dropout
         self.maps = nn.ModuleDict(
             {name: nn.Linear(torch.Size(shape).numel(), width) for name, shape in shapes.items()}
         )

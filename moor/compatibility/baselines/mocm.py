@@ -23,7 +23,7 @@ class MOCM(Network):
     def __init__(self, shapes: Shapes, categories: int, settings: Settings) -> None:
         super().__init__(shapes, categories, settings)
         width = settings.width
-        self.embed = GarmentEmbedding(shapes, width, settings.dropout)
+        self.embed = GarmentEmbedding(shapes, width, self.dropout)
         self.same, self.other = nn.Linear(width, width), nn.Linear(width, width)
         self.head = nn.Sequential(
             nn.Linear(2 * len(shapes) * width, width), nn.ReLU(), nn.Linear(width, 1)

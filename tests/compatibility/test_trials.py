@@ -1,0 +1,31 @@
+import numpy as np
+import pytest
+from sklearn.metrics import roc_auc_score
+
+from moor.compatibility.trials import auc, draw_trials
+from tests.toy import toy_shop
+
+
+@pytest.mark.parametrize("split", ["valid", "test"])
+@pytest.mark.parametrize("repeats", [False, True])
+def test_negatives_cover_exactly_the_allowed_bottoms_in_proportion(split, repeats):
+    tables, _ = toy_shop()
+    pool = np.flatnonzero(~tables.is_top)
+    if repeats:
+        pool = np.concatenate([pool, pool[::3]])
+    earlier = ["train", "valid", "test"][: 2 + (split == "test")]
+    known = {tuple(pair) for name in earlier for pair in tables.pairs(name)}
+    segment = tables.codes("segment")
+    trials = draw_trials(tables, split, pool, 5000, seed=0)
+    true = np.column_stack([trials.tops, trials.bottoms[:, 0]])
+    assert sorted(true.tolist()) == np.unique(tables.pairs(split), axis=0).tolist()
+    for top, (_, *wrong) in zip(trials.tops, trials.bottoms, strict=True):
+        allowed = [b for b in pool if segment[b] == segment[top] and (top, b) not in known]
+        assert set(wrong) == set(allowed)
+        shares = [np.bincount(group, minlength=80) / len(group) for group in (wrong, allowed)]
+        np.testing.assert_allclose(*shares, atol=0.02)
+
+
+def test_auc_matches_scikit_learn():
+    scores = np.random.default_rng(0).integers(5, size=(50, 4)).astype(np.float32)
+    assert auc(scores) == pytest.approx(roc_auc_score([1, 0, 0, 0] * 50, scores.ravel()))
