@@ -21,7 +21,7 @@ VIEWS = {
 
 
 def show_page() -> None:
-    st.set_page_config("MOOR", ":material/apparel:", layout="wide")
+    st.set_page_config("MOOR", "👕", layout="wide")  # a Material icon would load from Google
     st.html(Path(__file__).with_name("style.css"))
     root = results_root()
     folders = find_folders(root)
@@ -34,14 +34,13 @@ def show_page() -> None:
         return
 
     menu = header.empty()
-    header.space("stretch")
     badge = header.empty()
     name = header.selectbox(
         "Results folder",
         list(folders),
         label_visibility="collapsed",
         icon=":material/storefront:",
-        width=190,
+        width=180,
         **url.choice(
             "results", list(folders), "results folder", clears=("shopper", "garment", "study")
         ),

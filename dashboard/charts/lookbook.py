@@ -17,7 +17,7 @@ def outfits_chart(recommender: Recommender, outfits: pd.DataFrame) -> Chart:
     rows = with_names(recommender, outfits).assign(slot=range(len(outfits)))
     rows = rows[["slot", "top_id", "bottom_id", "top", "bottom", "preference", "compatibility"]]
     rows["scores"] = [
-        f"taste {row.preference:.2f}\ntogether {row.compatibility:.2f}" for row in rows.itertuples()
+        f"{row.preference:.2f} / {row.compatibility:.2f}" for row in rows.itertuples()
     ]
     pictures = pd.concat(
         _pictures(recommender, list(rows[f"{role}_id"]), level)
@@ -25,11 +25,15 @@ def outfits_chart(recommender: Recommender, outfits: pd.DataFrame) -> Chart:
     )
     scores = (
         alt.Chart(rows)
-        .transform_calculate(x="datum.slot + 0.5", y="2.14")
-        .mark_text(color=GREY, fontSize=11, lineBreak="\n")
+        .transform_calculate(x="datum.slot + 0.5", y="2.12")
+        .mark_text(color=GREY, fontSize=11)
         .encode(x="x:Q", y="y:Q", text="scores:N", tooltip=TOOLTIP)
     )
-    return _gallery(pictures) + scores
+    key = pd.DataFrame({"x": [SLOTS / 2], "y": 2.27, "scores": "taste / goes together"})
+    legend = (
+        alt.Chart(key).mark_text(color=GREY, fontSize=11).encode(x="x:Q", y="y:Q", text="scores:N")
+    )
+    return _gallery(pictures) + scores + legend
 
 
 def garments_chart(recommender: Recommender, item_ids: list[str]) -> Chart:
@@ -47,7 +51,7 @@ def _pictures(recommender: Recommender, item_ids: list[str], level: int) -> pd.D
             "x": slot + 0.04,
             "x2": slot + 0.96,
             "y": level,
-            "y2": level + 1,
+            "y2": level + 1.01,  # overlaps the next, or a seam shows
             "name": shown.name,
             "picture": shown.picture,
             "label": "" if shown.photo else shown.item_id,

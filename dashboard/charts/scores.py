@@ -37,7 +37,7 @@ def metric_chart(table: pd.DataFrame, metric: str) -> Chart:
     colour = alt.when("datum.ours").then(alt.value(ACCENT)).otherwise(alt.value(GREY))
     x = alt.X("value:Q", title=None, axis=alt.Axis(tickCount=3))
     return alt.layer(
-        base.mark_bar(height=14, opacity=0.5).encode(x, color=colour),
+        base.mark_bar(height=14, opacity=0.55).encode(x, color=colour),
         base.mark_rule(strokeWidth=2.5).encode(x="low:Q", x2="high", color=colour),
         base.transform_calculate(end="max(datum.high, datum.value)")
         .mark_text(align="left", dx=5, color=GREY, fontSize=11)
