@@ -47,7 +47,7 @@ preference:  # HGUP
   image: true  # Give garments their CLIP image vector
   text: true  # Give garments their CLIP text vector
   degrees: true  # Tell each node how many interactions it has
-  id_shoppers: 1000  # Shoppers that a garment needs to get an id embedding
+  garment_ids: false  # Give each garment an id embedding
   neighbours: 5  # Most similarity edges into a node; 0 for none
   shopper_threshold: 0.02  # Least Jaccard similarity of two linked shoppers
   garment_threshold: 0.3  # Least hybrid similarity of two linked garments
@@ -59,7 +59,7 @@ preference:  # HGUP
   mix: true  # Add linear, content, popularity and repeat scores to the graph's
   averaging: true  # Keep a running mean of the weights, not the last
   learning_rate: 0.02  # Adam's step size
-  l2: 3.0  # Strength of the L2 penalty
+  l2: 2.0  # Strength of the L2 penalty
   batch_size: null  # Interactions per step, raised on large data; null for a whole fold
   epochs: 40  # Most epochs
   patience: 8  # Epochs without a validation gain before stopping
@@ -73,7 +73,7 @@ compatibility:  # MMOC
   averaging: true  # Keep a moving average of the weights
   batch_size: 256  # Pairs per step; raised on large data to fit max_steps
   max_steps: 320  # Most steps in an epoch, roughly
-  epochs: 30  # Most epochs
+  epochs: null  # Most epochs; null: from 30 on small data to 10 on large
   patience: 5  # Epochs without a better validation AUC to stop at
   modalities: [image, text, attributes, collaborative]  # Inputs to use, where the data has them
   layers: 1  # Cross-modal attention layers
@@ -94,7 +94,8 @@ search:  # Fronts and lists
     max_repeats: 2  # Most outfits of a list that share a garment
     variety: 0.7  # Share of a list that has a category pair of its own
     all_new: 0.5  # Share of a list in which both garments are new to the shopper
-    look_alike: 0.97  # Cosine of two photos from which garments count as one look
+    personal: 0.7  # After the first outfit, garments liked more than by this share of shoppers
+    look_alike: 0.96  # Cosine of two photos from which garments count as one look
   index:  # The exact search's index
     cluster_size: 256  # Garments per cluster; smaller is a larger index that prunes more
   evolution:  # The paper's search

@@ -15,9 +15,7 @@ class PreferenceSettings(Section):
     image: bool = Field(True, description="Give garments their CLIP image vector")
     text: bool = Field(True, description="Give garments their CLIP text vector")
     degrees: bool = Field(True, description="Tell each node how many interactions it has")
-    id_shoppers: int = Field(
-        1000, ge=0, description="Shoppers that a garment needs to get an id embedding"
-    )
+    garment_ids: bool = Field(False, description="Give each garment an id embedding")
     neighbours: int = Field(
         5, ge=0, le=100, description="Most similarity edges into a node; 0 for none"
     )
@@ -41,7 +39,7 @@ class PreferenceSettings(Section):
     )
     averaging: bool = Field(True, description="Keep a running mean of the weights, not the last")
     learning_rate: float = Field(0.02, gt=0, le=1, description="Adam's step size")
-    l2: float = Field(3, ge=0, description="Strength of the L2 penalty")
+    l2: float = Field(2, ge=0, description="Strength of the L2 penalty")
     batch_size: int | None = Field(
         None, ge=1, description="Interactions per step, raised on large data; null for a whole fold"
     )

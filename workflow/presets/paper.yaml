@@ -16,7 +16,7 @@ preference:
   l2: 1.0e-4
   text: false
   degrees: false
-  id_shoppers: 0
+  garment_ids: true
   head: mlp
   loss: bpr
   folds: 1

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from math import ceil
 
 import numpy as np
 import pandas as pd
@@ -42,17 +43,24 @@ class Graph:
         scale = optimize.brentq(lambda c: np.minimum(c * weights, 1).sum() - SAMPLE, 0, 1)
         return np.minimum(scale * weights, 1)
 
+    @property
+    def samples(self) -> int:
+        """How many samples it takes to hold as many garments as the graph."""
+        return ceil(len(self.garments) / SAMPLE)
+
     def sample(self, rng: np.random.Generator) -> "Graph":
         """The graph on about `SAMPLE` of its garments, so that a step's cost is bounded."""
-        if len(self.garments) <= SAMPLE:
+        if self.samples == 1:
             return self
         kept = np.flatnonzero(rng.random(len(self.garments)) < self.chances)
+        return self.subgraph(kept, 1 / self.chances[kept])
+
+    def subgraph(self, kept: NDArray[np.int64], stands_for: NDArray[np.float64]) -> "Graph":
         edges = []
         for (source, _, target), matrix in zip(RELATIONS, self.edges, strict=True):
             matrix = matrix[kept] if target == "garment" else matrix
             edges.append(matrix[:, kept] if source == "garment" else matrix)
-        stands_for, degrees = 1 / self.chances[kept], self.garment_degrees[kept]
-        return Graph(edges, kept, stands_for, self.shopper_degrees, degrees)
+        return Graph(edges, kept, stands_for, self.shopper_degrees, self.garment_degrees[kept])
 
 
 def category_nodes(items: pd.DataFrame) -> NDArray[np.int64]:

@@ -100,10 +100,17 @@ class Layer(HGTConv):
 
     def __init__(self, width: int, heads: int) -> None:
         super().__init__(width, width, (NODES, RELATIONS), heads)
+        # Start as a plain mean of the neighbours. Behind three random maps a shopper's identity
+        # is so faint that training dwells for many epochs on popularity alone.
+        with torch.no_grad():
+            self.v_rel.weight[:] = torch.eye(width // heads)
+            for node in NODES:
+                for linear in self.kqv_lin.lins[node], self.out_lin.lins[node]:
+                    linear.weight[-width:], linear.bias[:] = torch.eye(width), 0
 
     def forward(self, nodes: dict[str, Tensor], edges: Edges) -> dict[str, Tensor]:
         messages = self.out_lin(self.attend(nodes, edges))
-        return {node: F.leaky_relu(messages[node] + nodes[node]) for node in NODES}
+        return {node: F.leaky_relu(messages[node] + nodes[node], 0.2) for node in NODES}
 
     def attend(self, nodes: dict[str, Tensor], edges: Edges) -> dict[str, Tensor]:
         """The attention-weighted sum of the messages into each node."""

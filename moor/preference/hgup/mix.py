@@ -12,6 +12,7 @@ Weights = dict[str, float]
 
 SHOPPERS = 4096  # most shoppers that the weights are fitted on
 RIVALS = 256  # garments drawn for each of them
+PRIOR = {"graph": 0.75, "linear": 1, "content": 4}  # typical fitted weights; the rest are 0
 
 
 class Mix:
@@ -62,10 +63,10 @@ class Mix:
     def fit(self, held_out: sparse.csr_matrix) -> Weights:
         """The likeliest weights, if held-out garments are drawn by a softmax over the catalogue.
 
-        A standard normal prior around "the graph alone" decides what the data cannot.
+        A standard normal prior around `PRIOR` decides what the data cannot.
         """
         names = [*self.signals, *self.traits, *self.own]
-        prior = np.array([name == "graph" for name in names], float)
+        prior = np.array([PRIOR.get(name, 0) for name in names], float)
         rng = np.random.default_rng(self.task.seed)
         shoppers = rng.permutation(np.flatnonzero(held_out.getnnz(axis=1)))[:SHOPPERS]
         if not len(shoppers):
@@ -86,7 +87,10 @@ class Mix:
             return value + np.sum((weights - prior) ** 2) / 2, gradient + weights - prior
 
         found = optimize.minimize(loss, prior, jac=True, method="BFGS", options={"gtol": 0.01})
-        return dict(zip(names, found.x.tolist(), strict=True))
+        weights = dict(zip(names, found.x.tolist(), strict=True))
+        # Some catalogues list a garment only because a held-out row has it. This weight absorbs
+        # that, so that the others are not bent by it, but it must not become a bonus.
+        return weights | {"unworn": min(weights["unworn"], 0)}
 
     def _list(
         self, shopper: int, answers: Positions, rng: np.random.Generator

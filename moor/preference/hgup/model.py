@@ -11,7 +11,7 @@ from torch import Tensor
 
 from moor.device import best_device
 from moor.preference.descent import descend
-from moor.preference.hgup.graph import SAMPLE, Graph, build_graph
+from moor.preference.hgup.graph import Graph, build_graph
 from moor.preference.hgup.mix import Mix
 from moor.preference.hgup.network import HGUP
 from moor.preference.hgup.signals import clip_vectors, content_signal, linear_signal
@@ -41,7 +41,7 @@ def fit_graph(task: Task, asked: Settings) -> Fitted:
     graph = build_graph(task.history, task.tables.items, asked)
     folds = _folds(task, graph, asked)
     batches, settings = _batches(graph, ceil(task.history.nnz / len(folds)), asked)
-    steps = max(batches, ceil(len(graph.garments) / SAMPLE))
+    steps = max(batches, graph.samples)
     loss = bpr_loss if settings.loss == "bpr" else softmax_loss
     torch.manual_seed(task.seed)
     model = HGUP(graph, clip_vectors(task.features, settings), settings).to(best_device())
@@ -60,8 +60,8 @@ def fit_graph(task: Task, asked: Settings) -> Fitted:
     notes = []
     if settings != asked:
         notes.append(f"batches of {settings.batch_size:,} at rate {settings.learning_rate:.2g}")
-    if len(graph.garments) > SAMPLE:
-        notes.append(f"samples of about {SAMPLE:,} garments")
+    if graph.samples > 1:
+        notes.append("samples of the garments")
     return replace(fitted, note=f"Large data: trained on {' and '.join(notes)}." if notes else "")
 
 

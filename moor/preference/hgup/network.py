@@ -20,6 +20,8 @@ class DotHead(nn.Module):
         self.shopper = nn.Linear(width, width)
         self.garment = nn.Linear(width, width)
         self.bias = nn.Linear(width, 1)
+        for linear in self.shopper, self.garment:
+            nn.init.eye_(linear.weight)
 
     def forward(self, shoppers: Tensor, garments: Tensor) -> Towers:
         return Towers(self.shopper(shoppers), self.garment(garments), self.bias(garments))
@@ -32,9 +34,8 @@ class HGUP(nn.Module):
         super().__init__()
         self.graph, self.settings, width = graph, settings, settings.dimensions
         self.register_buffer("content", torch.as_tensor(content), persistent=False)
-        named = graph.garment_degrees >= settings.id_shoppers
-        self.id_rows = np.cumsum(named) * named  # row 0 is shared by the garments without an id
-        self.garment_ids = embedding(named.sum() + 1, width)
+        # Without ids, all garments share one embedding.
+        self.garment_ids = embedding(len(graph.garments) if settings.garment_ids else 1, width)
         self.shopper_ids = embedding(len(graph.shopper_degrees), width)
         self.category_ids = embedding(graph.edges[-1].shape[0], width)
         self.shopper_degree = embedding(len(DEGREE_SCALES), width)
@@ -63,9 +64,7 @@ class HGUP(nn.Module):
         return self.head(nodes["shopper"], nodes["garment"])
 
     def inputs(self, graph: Graph) -> dict[str, Tensor]:
-        # Judged by the degree in this graph: else having an id would betray a hidden interaction.
-        named = graph.garment_degrees >= self.settings.id_shoppers
-        garments = rows(self.garment_ids, self.id_rows[graph.garments] * named)
+        garments = rows(self.garment_ids, graph.garments % len(self.garment_ids))
         if self.content.shape[1]:
             content = rows(self.content, graph.garments) @ self.projection
             gate = self.gate(torch.cat([garments, content], 1)).sigmoid()

@@ -1,0 +1,88 @@
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pytest
+from sklearn.metrics import ndcg_score, recall_score
+
+from moor.evaluation import intervals, preference
+from moor.evaluation.preference import ALLOWED, NEW, SAMPLED, evaluate
+from moor.evaluation.ranking import top_k
+from tests.toy import toy_shop
+
+TABLES = toy_shop(garments=240, shoppers=30, outfits_each=20, content=False)[0]
+OWNED, HELD_OUT = (TABLES.counts(split).toarray() > 0 for split in ("train", "test"))
+
+
+@dataclass
+class Given:
+    matrix: np.ndarray
+
+    def scores(self, users):
+        return self.matrix[users].astype(np.float32)
+
+
+@pytest.fixture(autouse=True)
+def few_resamples(monkeypatch):
+    monkeypatch.setattr(intervals, "RESAMPLES", 20)
+
+
+def table(scores, tables=TABLES, **options):
+    return evaluate(Given(scores), tables, 0, **options).set_index(["protocol", "garments"])
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_metrics_equal_scikit_learns(seed):
+    scores = np.random.default_rng(seed).random(OWNED.shape) + 0.3 * (OWNED | HELD_OUT)
+    found, seen = table(scores), OWNED.any(0)
+    new = np.where(OWNED, -1, scores), HELD_OUT & ~OWNED
+    # The catalogue has fewer garments than the sample of negatives, so the sample is all of them.
+    for protocol, (ranked, answers) in {
+        ALLOWED: (scores, HELD_OUT),
+        NEW: new,
+        SAMPLED: new,
+    }.items():
+        for kind, counted in {
+            "all": True,
+            "seen in training": seen,
+            "unseen in training": ~seen,
+        }.items():
+            row, some = found.loc[protocol, kind], (answers & counted).any(1)
+            truth, values = (answers & counted)[some], ranked[some]
+            assert row["shoppers"] == some.sum() > 0
+            for k in 10, 20:
+                listed = values >= np.sort(values)[:, [-k]]
+                recall = recall_score(truth, listed, average="samples")
+                assert row[f"NDCG@{k}"] == pytest.approx(ndcg_score(truth, values, k=k))
+                assert row[f"Recall@{k}"] == pytest.approx(recall)
+                assert row[f"HR@{k}"] == pytest.approx((truth & listed).any(1).mean())
+
+
+@pytest.mark.parametrize(("negatives", "hit_rate"), [(9, 1), (10, 0)])
+def test_the_sample_has_exactly_its_number_of_negatives(negatives, hit_rate, monkeypatch):
+    monkeypatch.setattr(preference, "SAMPLED_NEGATIVES", negatives)
+    assert table(-1.0 * HELD_OUT).loc[(SAMPLED, "all"), "HR@10"] == hit_rate
+
+
+def test_ties_are_broken_by_lot():
+    assert top_k(np.array([1, 2, 1, 1, 0]), 3, np.array([3, 4, 0, 1, 2])).tolist() == [1, 2, 3]
+    tied = np.zeros(OWNED.shape)
+    by_position = tied - np.arange(240)
+    assert not table(tied).equals(table(by_position))
+    assert table(tied).loc[(ALLOWED, "all"), "Recall@20"] == pytest.approx(20 / 240, abs=0.06)
+
+
+def test_pair_auc_counts_ties_half():
+    rng = np.random.default_rng(0)
+    outfits = TABLES.outfits.assign(negative_id=rng.permutation(TABLES.outfits["bottom_id"]))
+    scores, rows = rng.integers(3, size=OWNED.shape), outfits[outfits["split"] == "valid"]
+    users = TABLES.user_ids.get_indexer(rows["user_id"])
+    true, other = (scores[users, TABLES.positions(rows[c])] for c in ("bottom_id", "negative_id"))
+    found = table(scores, replace(TABLES, outfits=outfits), split="valid")
+    expected = (true > other).mean() + (true == other).mean() / 2
+    assert found.loc[("given negatives", "all"), "PairAUC"] == pytest.approx(expected)
+
+
+def test_an_empty_split_gives_rows_without_figures():
+    found = table(np.zeros(OWNED.shape), TABLES.all_as_training())
+    assert (found["shoppers"] == 0).all()
+    assert found["HR@10"].isna().all()
