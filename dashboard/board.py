@@ -15,11 +15,8 @@ from moor.serving.filters import Filters
 from moor.serving.shopper import Shopper
 
 
-def front(shop: Shop, shopper: Shopper, filters: Filters, listed: pd.DataFrame, key: str) -> None:
-    """The front with the list numbered on it, and the outfit of a clicked point.
-
-    `key` names the shopper, so that a click does not outlive them.
-    """
+def front(shop: Shop, shopper: Shopper, filters: Filters, listed: pd.DataFrame) -> None:
+    """The front with the list numbered on it, and the outfit of a clicked point."""
     recommender = shop.recommender
     points = front_points(recommender.front(shopper, filters), listed)
     if points.empty:
@@ -28,7 +25,7 @@ def front(shop: Shop, shopper: Shopper, filters: Filters, listed: pd.DataFrame, 
     clicks = st.vega_lite_chart(
         with_names(recommender, points),
         _front_spec(),
-        key=f"front:{shop.release.path}:{key}",
+        key="front",
         on_select="rerun",
         selection_mode=PICK,
         alt="The front of outfits, by taste and by how well they go together",

@@ -32,7 +32,7 @@ def shopper(shop: Shop) -> str:
     position = users.index(st.session_state["shopper"])
     first = position - position % LISTED_SHOPPERS
     with st.container(horizontal=True, wrap=False, gap="xsmall", vertical_alignment="bottom"):
-        user = st.selectbox(
+        st.selectbox(
             f"Shopper {position + 1:,} of {len(users):,}",
             users[first : first + LISTED_SHOPPERS],
             accept_new_options=len(users) > LISTED_SHOPPERS,
@@ -48,7 +48,7 @@ def shopper(shop: Shop) -> str:
                 on_click=url.put,
                 args=("shopper", users[(position + step) % len(users)]),
             )
-    return user
+    return users[position]
 
 
 def balance(shop: Shop) -> float:

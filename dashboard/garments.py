@@ -3,7 +3,7 @@
 import base64
 import io
 from dataclasses import dataclass
-from functools import cached_property
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -12,8 +12,8 @@ from moor.data.photos import decode_photo
 from moor.recommender import Recommender
 
 OUTLINES = {
-    "top": "M36 22q14 12 28 0l23 12-8 17-10-4v33H31V47l-10 4-8-17z",
-    "bottom": "M34 14h32l6 72H56l-6-46-6 46H28z",
+    "top": "M36 19q14 12 28 0l23 12-8 17-10-4v33H31V44l-10 4-8-17z",
+    "bottom": "M35 14h30l6 66H56l-6-43-6 43H29z",
 }
 
 
@@ -23,8 +23,14 @@ class Garment:
     role: str
     name: str
     photo: bytes | None
+    backdrop: str  # a CSS colour
     price: float = np.nan
     colour: str = ""
+
+    @property
+    def short_name(self) -> str:
+        """For under an outline, which already shows the role."""
+        return self.name.removeprefix(f"{self.role.title()} ")
 
     @property
     def picture(self) -> str:
@@ -38,25 +44,20 @@ class Garment:
         )
         return f"data:image/svg+xml;base64,{base64.b64encode(outline.encode()).decode()}"
 
-    @cached_property
-    def backdrop(self) -> str:
-        """The colour at the photo's sides, to fill a frame of another shape without bars."""
-        if not self.photo:
-            return "#9a938b14"
-        sides = np.asarray(decode_photo(self.photo, 24))[:, [0, -1]]
-        return "#" + np.median(sides, axis=(0, 1)).astype(np.uint8).tobytes().hex()
-
 
 def garment(recommender: Recommender, item_id: str, side: int | None = None) -> Garment:
     """A garment of the catalogue. With `side`, its photo is shrunk to that many pixels."""
     row = recommender.items.loc[item_id]
     photo = recommender.photo(item_id)
-    if photo and side:
-        small = io.BytesIO()
-        decode_photo(photo, side).save(small, "JPEG", quality=85)
-        photo = small.getvalue()
+    photo, behind = _framed(photo, side) if photo else (None, "#9a938b14")
     name = _name(item_id, row["role"], row["title"], row["colour"], row["category"])
-    return Garment(item_id, row["role"], name, photo, row["price"], row["colour"])
+    return Garment(item_id, row["role"], name, photo, behind, row["price"], row["colour"])
+
+
+def backdrop(photo: bytes) -> str:
+    """The colour at a photo's sides, to fill a frame of another shape without bars."""
+    sides = np.asarray(decode_photo(photo, 24))[:, [0, -1]]
+    return "#" + np.median(sides, axis=(0, 1)).astype(np.uint8).tobytes().hex()
 
 
 def with_names(recommender: Recommender, outfits: pd.DataFrame) -> pd.DataFrame:
@@ -89,3 +90,12 @@ def _name(item_id: str, role: str, title: str, colour: str, category: str) -> st
     return (
         (f"{colour} {category}".strip()).capitalize() if category else f"{role.title()} {item_id}"
     )
+
+
+@lru_cache(maxsize=512)
+def _framed(photo: bytes, side: int | None) -> tuple[bytes, str]:
+    if side:
+        small = io.BytesIO()
+        decode_photo(photo, side).save(small, "JPEG", quality=85)
+        photo = small.getvalue()
+    return photo, backdrop(photo)

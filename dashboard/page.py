@@ -23,6 +23,7 @@ VIEWS = {
 def show_page() -> None:
     st.set_page_config("MOOR", "👕", layout="wide")  # a Material icon would load from Google
     st.html(Path(__file__).with_name("style.css"))
+    url.start_page()
     root = results_root()
     folders = find_folders(root)
     header = st.container(horizontal=True, vertical_alignment="center", key="header")

@@ -24,7 +24,7 @@ def count_fronts(fronts: Path) -> pd.DataFrame:
     x, y = np.linspace(low, np.maximum(high, low + 1e-3), BINS + 1).T
     counts = np.zeros((BINS, BINS), int)
     for scores in _batches(fronts):
-        counts += np.histogram2d(*scores.T, bins=(x, y))[0].astype(int)
+        counts += np.histogram2d(scores[:, 0], scores[:, 1], bins=(x, y))[0].astype(int)
     i, j = counts.nonzero()
     return pd.DataFrame(
         {
@@ -38,7 +38,8 @@ def count_fronts(fronts: Path) -> pd.DataFrame:
 
 
 def density_chart(cells: pd.DataFrame) -> Chart:
-    shades = alt.Scale(type="log", range=["#f3ddb4", "#e59b5c", "#c65d3b", "#7d2a22"])
+    # Thin cells fade into the page, whether it is light or dark.
+    shades = alt.Scale(type="log", range=["rgba(211,160,50,0.25)", "#d98040", "#c22f1f"])
     return (
         alt.Chart(cells)
         .mark_rect()

@@ -1,12 +1,14 @@
 """One shopper's front on the two objectives."""
 
 import altair as alt
+import numpy as np
 import pandas as pd
 
 from dashboard.charts.style import ACCENT, GREY, LEGEND, TEAL, Chart, score_axes
 
 PICK = "pick"  # the name of the click selection
 PAIR = ["top_id", "bottom_id"]
+DOT = np.array([0.045, 0.065])  # about how much of each axis a number needs to itself
 TOOLTIP = [
     alt.Tooltip("top:N", title="Top"),
     alt.Tooltip("bottom:N", title="Bottom"),
@@ -16,7 +18,7 @@ TOOLTIP = [
 
 
 def front_points(front: pd.DataFrame, listed: pd.DataFrame) -> pd.DataFrame:
-    """A row per outfit of either frame, with `on_front`, and `rank` (0 if not listed)."""
+    """A row per outfit of either frame, with `on_front`, `rank` (0 if not listed) and `label`."""
     columns = [*PAIR, "preference", "compatibility"]
     both = pd.concat(
         [
@@ -24,8 +26,14 @@ def front_points(front: pd.DataFrame, listed: pd.DataFrame) -> pd.DataFrame:
             listed[columns].assign(on_front=False, rank=range(1, len(listed) + 1)),
         ]
     )
-    # Later rows are drawn on top, and the first of the list should never be hidden.
-    return both.groupby(PAIR, as_index=False).max().sort_values("rank", ascending=False)
+    points = both.groupby(PAIR, as_index=False).max()
+    scores = points[["preference", "compatibility"]]
+    room = DOT * (scores.max() - scores.min()).to_numpy()
+    # The list's earlier outfits are drawn on top, so one that they cover goes without its number.
+    places = listed[list(scores)].to_numpy()
+    covered = np.tril((np.abs(places[:, None] - places) <= room).all(axis=2), -1).any(axis=1)
+    labels = np.array(["", *("" if hide else str(n) for n, hide in enumerate(covered, 1))])
+    return points.assign(label=labels[points["rank"].to_numpy(int)])
 
 
 def front_chart() -> Chart:
@@ -33,7 +41,7 @@ def front_chart() -> Chart:
     pick = alt.selection_point(name=PICK, fields=PAIR, toggle=False, empty=False)
     base = alt.Chart().encode(*score_axes())
     line = base.transform_filter("datum.on_front").mark_line(color=GREY, strokeWidth=1.5)
-    dots = base.mark_circle(opacity=1, cursor="pointer").encode(
+    dots = base.mark_circle(opacity=1, cursor="pointer", stroke="white", strokeWidth=0.8).encode(
         size=alt.when("datum.rank > 0").then(alt.value(380)).otherwise(alt.value(110)),
         color=alt.when(pick)
         .then(alt.value(TEAL))
@@ -47,7 +55,7 @@ def front_chart() -> Chart:
     return alt.layer(
         line,
         dots.transform_calculate(layer="datum.rank > 0 ? -datum.rank : -1e6").add_params(pick),
-        numbers.transform_filter("datum.rank > 0").encode(text="rank:Q"),
+        numbers.encode(text="label:N"),
         data=alt.NamedData("points"),
     ).properties(height=300)
 

@@ -54,7 +54,7 @@ def _pictures(recommender: Recommender, item_ids: list[str], level: int) -> pd.D
             "y2": level + 1.01,  # overlaps the next, or a seam shows
             "name": shown.name,
             "picture": shown.picture,
-            "label": "" if shown.photo else shown.item_id,
+            "label": "" if shown.photo else shown.short_name,
             "backdrop": shown.backdrop,
         }
         for slot, shown in enumerate(garments)
@@ -73,7 +73,7 @@ def _gallery(pictures: pd.DataFrame) -> alt.LayerChart:
             boxes.mark_rect().encode(color=alt.Color("backdrop:N", scale=None)),
             boxes.mark_image(align="left", baseline="top").encode(url="picture:N"),
             base.transform_calculate(x="(datum.x + datum.x2) / 2", y="datum.y + 0.9")
-            .mark_text(color=GREY, fontSize=10, limit=70)
+            .mark_text(color=GREY, fontSize=10, limit=60)
             .encode(text="label:N"),
         ],
     )

@@ -35,7 +35,8 @@ def metric_chart(table: pd.DataFrame, metric: str) -> Chart:
         ],
     )
     colour = alt.when("datum.ours").then(alt.value(ACCENT)).otherwise(alt.value(GREY))
-    x = alt.X("value:Q", title=None, axis=alt.Axis(tickCount=3))
+    scale = alt.Scale() if rows["value"].any() else alt.Scale(domain=[0, 1])
+    x = alt.X("value:Q", title=None, scale=scale, axis=alt.Axis(tickCount=3))
     return alt.layer(
         base.mark_bar(height=14, opacity=0.55).encode(x, color=colour),
         base.mark_rule(strokeWidth=2.5).encode(x="low:Q", x2="high", color=colour),
@@ -47,6 +48,7 @@ def metric_chart(table: pd.DataFrame, metric: str) -> Chart:
 
 def curves_chart(curves: pd.DataFrame, column: str, title: str) -> Chart:
     """A line per model over its epochs."""
+    ours_first = list(curves["model"].unique())[::-1]
     legend = alt.Legend(title=None, orient="bottom", columns=3)
     return (
         alt.Chart(curves.dropna(subset=column))
@@ -54,10 +56,10 @@ def curves_chart(curves: pd.DataFrame, column: str, title: str) -> Chart:
         .encode(
             alt.X("epoch:Q", title="Epoch", axis=alt.Axis(tickMinStep=1, format="d")),
             alt.Y(f"{column}:Q", title=title, scale=alt.Scale(zero=False)),
-            alt.Color("model:N", sort=None, scale=alt.Scale(range=PALETTE), legend=legend),
+            alt.Color("model:N", sort=ours_first, scale=alt.Scale(range=PALETTE), legend=legend),
             tooltip=["model:N", "epoch:Q", alt.Tooltip(f"{column}:Q", format=".4~r")],
         )
-        .properties(height=360)
+        .properties(height=400)
     )
 
 

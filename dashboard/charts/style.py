@@ -10,7 +10,7 @@ PALETTE = (ACCENT, TEAL, "#d3a032", "#6a7fc9", "#a86aa6", "#7da453", GREY, "#d98
 TASTE = "Taste (preference)"
 TOGETHER = "Goes together (compatibility)"
 
-Chart = alt.Chart | alt.LayerChart
+Chart = alt.Chart | alt.LayerChart | alt.FacetChart  # whatever alt.layer may return
 LEGEND = alt.Legend(title=None, orient="top", labelLimit=240)
 
 

@@ -78,7 +78,7 @@ def parallel_chart(front: pd.DataFrame) -> Chart:
     )
     return alt.layer(
         base.properties(data=lines)
-        .transform_fold(titles, as_=["axis", "level"])
+        .transform_fold([*titles], as_=["axis", "level"])
         .mark_line(strokeWidth=1.6, opacity=0.75)
         .encode(detail="outfit:N", color=COLOUR, tooltip=TOOLTIP),
         base.properties(data=ends)

@@ -73,7 +73,7 @@ def _harmony(shop: Shop) -> None:
     limits = HarmonySettings(**shop.release.settings("data")["harmony"]).limits
     spans = zip([0, *limits], [*limits, 180], strict=True)
     meanings = [f"Hues {low:g}° to {high:g}° apart" for low, high in spans]
-    meanings.append("Black, white, grey or an unknown colour")
+    meanings.append("A muted or unknown colour")
     grid = st.grid(3, min_column_width=320)
     for name, meaning in zip(HARMONIES, meanings, strict=True):
         pairs = outfits[outfits["harmony"] == name]

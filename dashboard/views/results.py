@@ -140,7 +140,7 @@ def _fronts(shop: Shop) -> None:
         return
     cells = _count_fronts(shop.release.path / FRONTS)
     st.subheader("Where all shoppers' fronts lie", anchor=False)
-    st.caption(f"{cells['outfits'].sum():,} outfits. A darker cell holds more of them.")
+    st.caption(f"{cells['outfits'].sum():,} outfits. A redder cell holds more of them.")
     if len(cells):
         st.altair_chart(density_chart(cells), alt="The density of all fronts", width=900)
 
@@ -172,4 +172,4 @@ def _paper(shop: Shop) -> None:
     grid = st.grid(2, min_column_width=420)
     for title, table in PRINTED.items():
         with grid.card(title, caption="As printed in the paper, from other data"):
-            st.dataframe(table, hide_index=True)
+            st.table(table.set_index("model").map(str), border="horizontal")

@@ -27,7 +27,7 @@ def show(shop: Shop) -> None:
 
     side, main = st.columns([30, 72], gap="medium")
     with side:
-        board.front(shop, shopper, filters, listed, key=user)
+        board.front(shop, shopper, filters, listed)
         st.subheader("Their history", anchor=False)
         cards.thumbnails(recommender, recommender.history(user), HISTORY)
     with main:

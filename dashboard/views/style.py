@@ -1,9 +1,10 @@
 """Complete a look from one garment, or get a front of one's own from a few likes."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from dashboard import board, cards, controls, gallery, url
-from dashboard.garments import Garment
+from dashboard.garments import Garment, backdrop
 from dashboard.shop import Shop
 from moor.data.photos import MAX_PHOTO_BYTES
 from moor.serving.garment import NewGarment
@@ -28,7 +29,7 @@ def _from_garment(shop: Shop) -> None:
     with side:
         st.subheader("Pick a garment", anchor=False)
         gallery.choose(shop, [item_id], lambda clicked: url.put("garment", clicked))
-    with main, cards.errors_as_notices():
+    with main:
         _complete(shop, item_id)
 
 
@@ -48,23 +49,24 @@ def _from_photo(shop: Shop) -> None:
             "It is a", ["top", "bottom"], default="top", required=True, key="photo-role"
         )
         text = st.text_input("A few words about it (optional)", max_chars=LONGEST_TEXT, key="words")
-        st.caption("The photo is not saved. It stays in memory only while this page shows it.")
+        st.caption("The photo is not saved, and is forgotten once you close this tab.")
     with main, cards.errors_as_notices():
         if upload is None:
             cards.notice("Add a photo, and MOOR completes the look from the catalogue.")
             return
         with st.spinner("Looking at the photo"):
             new = shop.recommender.new_garment(upload.getvalue(), role, text)
-        _complete(shop, new, Garment(new.item_id, role, f"Your {role}", new.photo))
+        _complete(
+            shop, new, Garment(new.item_id, role, f"Your {role}", new.photo, backdrop(new.photo))
+        )
 
 
 def _complete(shop: Shop, start: str | NewGarment, extra: Garment | None = None) -> None:
     recommender, user, balance = shop.recommender, None, None
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.subheader("Complete the look", anchor=False)
+    tools = _heading("Complete the look")
+    with tools:
         personal = recommender.has_preference and st.toggle("For a shopper", key="personal")
         filters = controls.filters(shop, personal)
-        download = st.container(width="content")
     if personal:
         who, scale = st.columns([2, 3], gap="medium", vertical_alignment="bottom")
         with who:
@@ -72,7 +74,7 @@ def _complete(shop: Shop, start: str | NewGarment, extra: Garment | None = None)
         with scale:
             balance = controls.balance(shop)
     listed = recommender.complete(start, user, recommender.settings.k, balance, filters)
-    with download:
+    with tools:
         board.download(shop, listed)
     cards.outfits(recommender, listed, extra=extra)
     board.table(listed, "look", "Show ids and exact scores")
@@ -97,12 +99,11 @@ def _from_likes(shop: Shop) -> None:
             cards.notice("Like a few garments, and MOOR finds outfits to your taste.")
             return
         you = recommender.new_shopper(likes)
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            st.subheader("Outfits for you", anchor=False)
+        tools = _heading("Outfits for you")
+        with tools:
             filters = controls.filters(shop)
-            download = st.container(width="content")
         listed = recommender.recommend(you, recommender.settings.k, controls.balance(shop), filters)
-        with download:
+        with tools:
             board.download(shop, listed)
         cards.outfits(recommender, listed)
         board.table(listed, "likes", "Show ids and exact scores")
@@ -110,4 +111,13 @@ def _from_likes(shop: Shop) -> None:
         st.subheader("Your likes", anchor=False)
         cards.thumbnails(recommender, likes[::-1], LIKES_SHOWN)
         st.button("Start again", key="forget", on_click=likes.clear, icon=":material/restart_alt:")
-        board.front(shop, you, filters, listed, key=" ".join(likes))
+        board.front(shop, you, filters, listed)
+
+
+def _heading(title: str) -> DeltaGenerator:
+    """A list's heading. Returns the place beside it for the list's tools."""
+    row = st.container(horizontal=True, vertical_alignment="center")
+    row.subheader(title, anchor=False)
+    return row.container(
+        horizontal=True, vertical_alignment="center", gap="xsmall", width="content"
+    )

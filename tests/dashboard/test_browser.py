@@ -38,7 +38,7 @@ def expect_outfits(page, selector, outfits):
 
 
 @pytest.mark.skipif(not CHROMIUM and not os.environ.get("CI"), reason="chromium is not installed")
-def test_click_slide_and_upload(toy_results, recommender):
+def test_click_slide_and_upload(toy_results, recommender, tmp_path):
     user = recommender.users[1]
     with serve(toy_results.parent) as (address, _), sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=CHROMIUM).new_page()
@@ -50,7 +50,7 @@ def test_click_slide_and_upload(toy_results, recommender):
         expect_outfits(page, ".moor-grid", listed)
 
         # The list's first outfit is drawn last, so no other point covers it.
-        page.locator('[class*="st-key-front"] .mark-symbol path').last.click()
+        page.locator(".st-key-front .mark-symbol path").last.click()
         expect_outfits(page, ".moor-picked", listed[:1])
 
         page.get_by_role("slider").press("End")
@@ -58,9 +58,16 @@ def test_click_slide_and_upload(toy_results, recommender):
         assert pairs(to_taste) != pairs(listed)
         expect_outfits(page, ".moor-grid", to_taste)
         assert float(parse_qs(urlsplit(page.url).query)["balance"][0]) == 1
+        page.go_back()
+        expect_outfits(page, ".moor-grid", listed)
 
         page.get_by_text("Style it").click()
         page.get_by_text("From my photo").click()
+        with (tmp_path / "large.jpg").open("wb") as large:
+            large.truncate(MAX_PHOTO_BYTES + 10**6)
+        page.locator("input[type=file]").set_input_files(large.name)
+        refusal = page.get_by_text("File must be 50.0MB or smaller")
+        assert refusal.bounding_box()["width"] > 100
         photo = recommender.photo(listed["top_id"].iloc[0])
         upload = {"name": "top.jpg", "mimeType": "image/jpeg", "buffer": photo}
         page.locator("input[type=file]").set_input_files(upload)

@@ -28,6 +28,11 @@ def test_points_join_the_front_and_the_list():
     assert set(points.index[points["on_front"]]) == {("a", "x"), ("b", "y")}
 
 
+def test_a_covered_point_loses_its_number():
+    listed = outfits(("a", "x", 0.9, 0.1), ("b", "x", 0.1, 0.9), ("c", "x", 0.11, 0.89))
+    assert list(front_points(listed[:2], listed)["label"]) == ["1", "2", ""]
+
+
 @pytest.mark.parametrize("size", [0, 1, 70_000])  # the last is more than one batch
 def test_density_cells_hold_the_outfits_within_them(tmp_path, size):
     scores = pd.DataFrame(

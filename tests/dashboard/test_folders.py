@@ -64,7 +64,7 @@ def test_a_shop_without_shoppers_completes_looks(root, toy_results, recommender)
     edit(folder, "interactions", lambda rows: rows[:0])
     assert "no shoppers" in notices(visit(view="shopper"))
     app = visit()
-    assert app.query_params["view"] == "style"
+    assert app.segmented_control(key="view").value == "style"
     assert shown_outfits(app) == pairs(recommender.complete(recommender.items.index[0]))
 
 
@@ -90,7 +90,7 @@ def test_a_link_cannot_leave_the_results_root(root, toy_results, name):
     outside = copy_release(toy_results, root.parent / "outside")
     (root / "shop").mkdir()
     app = visit(results=name.format(outside=outside))
-    assert app.query_params["results"] == "shop"
+    assert app.selectbox(key="results").value == "shop"
     assert not shown_outfits(app)
 
 
@@ -99,7 +99,7 @@ def test_switching_folder_starts_from_its_own_first_shopper(root, toy_results, r
         copy_release(toy_results, root / name)
     app = visit(shopper=users[3])
     run(app.selectbox(key="results").select("b"))
-    assert (app.query_params["results"], app.query_params["shopper"]) == ("b", users[0])
+    assert (app.query_params["results"], app.selectbox(key="shopper").value) == ("b", users[0])
 
 
 def test_results_are_looked_for_here_and_then_in_the_checkout(tmp_path, monkeypatch):

@@ -37,7 +37,8 @@ def charts(app):
 @pytest.mark.parametrize("page", PAGES, ids=page_name)
 def test_every_page_opens_from_its_link_and_calls_the_demo_generated(page):
     app = visit(**page)
-    assert page.items() <= app.query_params.items()
+    assert app.query_params == page
+    assert all(app.session_state[key] == name for key, name in page.items())
     assert any("Generated" in text.value for text in app.markdown)
     assert not app.code
 
@@ -201,5 +202,5 @@ def test_results_chart_the_chosen_protocols_rows(toy_results):
 def test_the_papers_figures_stand_apart():
     app = visit(view="results", study="paper")
     assert "From other data" in notices(app)
-    assert len(app.dataframe) == 4
+    assert len(app.table) == 4
     assert not charts(app)
