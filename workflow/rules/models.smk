@@ -19,6 +19,13 @@ def model_code(kind, run):
     return MODELS[kind][RUNS[kind][run].model].module
 
 
+# What a scorer imports by name. The model's own module is an input to its training.
+SCORER_CODE = {
+    "preference": ["moor.preference.scorer"],
+    "compatibility": ["moor.compatibility.scorer", "moor.compatibility.pairwise"],
+}
+
+
 def borrowed_model(wildcards):
     """The manifest changes whenever the results named by `trained_on` are rebuilt."""
     folder = run_of(wildcards).settings.get("trained_on")
@@ -66,7 +73,7 @@ for kind in MODELS:
         input:
             data=rules.split_data.output[0],
             model=work("models/{kind}/{run}"),
-            code=lambda w: code("score_model", f"moor.{w.kind}.scorer", f"moor.evaluation.{w.kind}"),
+            code=lambda w: code("score_model", f"moor.evaluation.{w.kind}", *SCORER_CODE[w.kind]),
         output:
             directory(work("scores/{kind}/{run}")),
         params:

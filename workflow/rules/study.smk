@@ -44,7 +44,7 @@ rule judge_outfits:
             f"{kind}_judge": [work(f"models/{kind}/{judge}")] if judge in RUNS[kind] else []
             for kind, judge in JUDGES.items()
         },
-        code=code("judge_outfits"),
+        code=code("judge_outfits", *SCORER_CODE["compatibility"]),
     output:
         directory(work("tables/outfits")),
     params:

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from moor.compatibility.scorer import load
+from moor.compatibility.scorer import load_vectors
 from moor.data.tables import Tables
 from moor.search.index import build_index
 from moor.search.settings import IndexSettings
@@ -11,9 +11,9 @@ from workflow.job import output_folder, required, run
 
 
 def main(job: Any) -> None:
-    scorer: Any = load(required(job.input["model"]))
+    vectors = load_vectors(required(job.input["model"])).vectors
     tables, settings = Tables.load(Path(job.input["data"])), IndexSettings(**job.params["settings"])
-    build_index(tables, scorer.vectors, settings, job.params["seed"], output_folder(job))
+    build_index(tables, vectors, settings, job.params["seed"], output_folder(job))
 
 
 if __name__ == "__main__":
