@@ -83,7 +83,7 @@ compatibility:  # MMOC
   modality_dropout: 0.1  # Chance to hide a garment's modality while training
   negatives: null  # Random bottoms per pair; null: the rest of the batch
   min_temperature: 0.05  # The temperature's lower bound
-  versatility: 0.85  # Weight of how often a garment is styled; 0: plain cosine
+  versatility: 1.0  # Weight of how often a garment is styled; 0: plain cosine
   trained_on: null  # A results folder whose model to use, instead of training
 
 search:  # Fronts and lists
@@ -94,7 +94,7 @@ search:  # Fronts and lists
     max_repeats: 2  # Most outfits of a list that share a garment
     variety: 0.7  # Share of a list that has a category pair of its own
     all_new: 0.5  # Share of a list in which both garments are new to the shopper
-    personal: 0.7  # After the first outfit, garments liked more than by this share of shoppers
+    personal: null  # Favour garments liked more than by this share of shoppers; null: by shop size
     look_alike: 0.96  # Cosine of two photos from which garments count as one look
   index:  # The exact search's index
     cluster_size: 256  # Garments per cluster; smaller is a larger index that prunes more

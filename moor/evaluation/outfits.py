@@ -19,7 +19,7 @@ from moor.serving.searcher import Searcher
 
 SIZES = (5, 10, 20)
 DEFAULT, EVOLUTIONARY = "MOOR (default)", "MOOR (evolutionary)"
-ABLATION_SHOPPERS = 300  # an ablation costs four more searches, while hits need many shoppers
+ABLATION_SHOPPERS = 100  # an ablation costs four more searches, while hits need many shoppers
 
 Lists = dict[str, Outfits]  # by shopper
 

@@ -15,9 +15,12 @@ class Looks:
     images: NDArray[np.float32]
     threshold: float
 
+    def likeness(self, garment: int, others: Positions) -> NDArray[np.float32]:
+        """The cosine of its photo with each of theirs; always 1 with itself."""
+        return np.where(others == garment, 1, self.images[others] @ self.images[garment])
+
     def alike(self, garment: int, others: Positions) -> Mask:
-        """Which of `others` are this garment, or look like it."""
-        return (others == garment) | (self.images[others] @ self.images[garment] >= self.threshold)
+        return self.likeness(garment, others) >= self.threshold
 
     def twins(self, garment: int) -> Mask:
         """The garment and its look-alikes, in the whole catalogue."""
@@ -27,4 +30,4 @@ class Looks:
 
     def blind(self) -> "Looks":
         """The same catalogue, in which a garment is like itself alone."""
-        return Looks(self.images[:, :0], self.threshold)
+        return Looks(self.images[:, :0], 1)

@@ -1,5 +1,6 @@
 """What a search is asked: a catalogue, one shopper's scores, and which outfits are feasible."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -107,3 +108,6 @@ class Query:
         wearable = np.zeros_like(self.allowed)
         wearable[rows] = price + np.fmin.reduce(partners, -1)[segment, role, kind] <= self.budget
         return wearable
+
+
+Search = Callable[[Query], Outfits]  # a query's front

@@ -31,8 +31,14 @@ class ListSettings(Section):
         le=1,
         description="Share of a list in which both garments are new to the shopper",
     )
+    personal: float | None = Field(
+        default=None,
+        ge=0,
+        lt=1,
+        description="Favour garments liked more than by this share of shoppers; null: by shop size",
+    )
     look_alike: float = Field(
-        default=0.97,
+        default=0.96,
         gt=0,
         le=1,
         description="Cosine of two photos from which garments count as one look",

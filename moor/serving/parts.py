@@ -59,12 +59,13 @@ def read_parts(
     photos = Photos(data)
     photos.get("")  # opens the file
     search = SearchSettings(**settings.get("search", {}))
+    model = preference_scorer.load(preference) if preference else None
     return Parts(
         tables=tables,
         catalogue=catalogue,
-        searcher=Searcher(catalogue, built, search, settings.get("seed", 0)),
+        searcher=Searcher(catalogue, built, model, search, settings.get("seed", 0)),
         photos=photos,
-        preference=preference_scorer.load(preference) if preference else None,
+        preference=model,
         compatibility=HeldFolder(compatibility) if compatibility else None,
         encoder=FeatureSettings(**settings.get("features", {})),
         harmony=data_settings.harmony,

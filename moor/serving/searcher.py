@@ -1,26 +1,35 @@
 """Runs whichever search is asked for. numba and pymoo load only when they are first needed."""
 
+from functools import cached_property
 from threading import Lock
 from typing import get_args
 
 import numpy as np
+from numpy.typing import NDArray
 
 from moor.errors import MoorError
+from moor.preference.scorer import Scorer
 from moor.search.index import Index, make_index
-from moor.search.lists import make_list
 from moor.search.looks import Looks
 from moor.search.outfits import Outfits
 from moor.search.pool import Pool, make_pool
 from moor.search.query import Query
 from moor.search.settings import Method, SearchSettings
+from moor.search.stylist import Stylist
 from moor.serving.catalogue import Catalogue
+from moor.serving.crowd import personal_bar
 
 
 class Searcher:
     def __init__(
-        self, catalogue: Catalogue, index: Index | None, settings: SearchSettings, seed: int
+        self,
+        catalogue: Catalogue,
+        index: Index | None,
+        model: Scorer | None,
+        settings: SearchSettings,
+        seed: int,
     ) -> None:
-        self.settings, self._seed = settings, seed
+        self.settings, self._seed, self._model = settings, seed, model
         self.looks = Looks(catalogue.images, settings.lists.look_alike)
         self._garments, self._index, self._lock = catalogue.garments, index, Lock()
 
@@ -32,8 +41,9 @@ class Searcher:
     ) -> tuple[Outfits, Outfits]:
         if self._is_exact(method):
             front = self.exact(query)
-            rules = self.settings.lists
-            return front, make_list(self.exact, query, front, self.looks, k, balance, rules)
+            generic = query.preference < self._personal_bar
+            stylist = Stylist(self.exact, query, generic, balance, self.settings.lists)
+            return front, stylist.make_list(front, self.looks, k)
         from moor.search.evolution import representatives
 
         population = self._population(query, k)
@@ -63,6 +73,11 @@ class Searcher:
     def pool(self, query: Query) -> Pool:
         rng = np.random.default_rng(self.seed(query))
         return make_pool(query, self.settings.evolution.pool_size, rng)
+
+    @cached_property
+    def _personal_bar(self) -> NDArray[np.float32]:
+        assert self._model, "a query for a shopper comes from the preference model"
+        return personal_bar(self._model, self.settings.lists.personal, self._seed)
 
     def _population(self, query: Query, at_least: int) -> Outfits:
         from moor.search.evolution import evolve

@@ -8,19 +8,21 @@ from hypothesis import strategies as st
 from scipy import sparse
 from scipy.sparse.csgraph import maximum_flow
 
-from moor.search.lists import completions, make_list, plain_list
+from moor.search.lists import completions, plain_list
 from moor.search.looks import Looks
 from moor.search.scale import Scale
 from moor.search.settings import ListSettings
+from moor.search.stylist import Stylist
 from tests.search.shops import every_outfit, make_query, pairs_of, scores_of, searcher
 from tests.search.test_exact import queries
 
 
-def listed(query, k=10, balance=0.5, look=None, **rules):
+def listed(query, k=10, balance=0.5, look=None, generic=False, **rules):
     """`look` numbers the photos: garments with the same number look the same."""
     images = np.zeros((len(query.allowed), 0)) if look is None else np.eye(look.max() + 1)[look]
     search, looks = searcher(query), Looks(images, 0.9)
-    return make_list(search, query, search(query), looks, k, balance, ListSettings(**rules))
+    stylist = Stylist(search, query, query.allowed & generic, balance, ListSettings(**rules))
+    return stylist.make_list(search(query), looks, k)
 
 
 def most_outfits(query, repeats):
@@ -38,7 +40,10 @@ def most_outfits(query, repeats):
 def test_a_list_is_as_long_as_the_constraints_allow(query, k, repeats, photos):
     query = replace(query, closed=())
     look = np.random.default_rng(photos).integers(photos, size=len(query.allowed))
-    outfits, feasible = listed(query, k, look=look, max_repeats=repeats), every_outfit(query)
+    outfits, feasible = (
+        listed(query, k, look=look, generic=look % 3 == 1, max_repeats=repeats),
+        every_outfit(query),
+    )
     assert len(set(pairs_of(outfits))) == len(outfits) == min(k, most_outfits(query, repeats))
     assert scores_of(outfits) == [feasible[pair] for pair in pairs_of(outfits)]
     assert max(Counter([*outfits.top, *outfits.bottom]).values(), default=0) <= repeats
@@ -83,6 +88,18 @@ def test_owned_garments_do_not_take_over():
         return np.sum(~query.owned[outfits.top] & ~query.owned[outfits.bottom])
 
     assert [all_new(listed(query, all_new=share)) for share in (0, 0.5, 1)] == [0, 5, 10]
+
+
+def test_generic_garments_give_way_after_the_first_outfit_but_not_to_poor_ones():
+    query = make_query(tops=200, bottoms=200, owned=0)
+    generic = query.preference > 0.85
+    usual, personal = listed(query), listed(query, generic=generic)
+    assert pairs_of(personal)[0] == pairs_of(usual)[0]
+    assert generic[[*usual.top[1:], *usual.bottom[1:]]].any()
+    assert not generic[[*personal.top[1:], *personal.bottom[1:]]].any()
+    assert len({*personal.top, *personal.bottom}) == 20
+    only_poor = listed(query, balance=1, generic=query.preference > 0.2)
+    assert pairs_of(only_poor) == pairs_of(listed(query, balance=1))
 
 
 @pytest.mark.parametrize("shape", ["clustered", "unstructured", "opposed"])

@@ -8,6 +8,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 from moor.errors import MoorError
+from moor.preference import scorer
 from moor.recommender import Recommender
 from moor.results import layout
 from moor.serving.batch import search_shard
@@ -201,3 +202,17 @@ def test_shards_match_single_calls_however_many_there_are(tmp_path, method):
     assert_frame_equal(
         fronts[fronts["user_id"] == "u5"][COLUMNS].reset_index(drop=True), r.front("u5")
     )
+
+
+def test_shoppers_who_all_like_the_bestsellers_get_different_lists(tmp_path):
+    def overlap(name, personal):
+        folder = write_results(
+            tmp_path / name, {"search": {"k": 5, "lists": {"personal": personal}}}
+        )
+        model = scorer.load(folder / layout.PREFERENCE)
+        model.factors.bias[:] = np.random.default_rng(0).normal(0, 0.5, len(model.factors.bias))
+        model.save(folder / layout.PREFERENCE)
+        lists = search_shard(Recommender.load(folder), 0, 1)[1]
+        return (lists.value_counts(["top_id", "bottom_id"]) ** 2).sum() - len(lists)
+
+    assert overlap("default", None) < 0.8 * overlap("off", 0)
