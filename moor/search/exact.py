@@ -21,7 +21,7 @@ def exact_front(index: Index, query: Query) -> Outfits:
     is_top = query.garments.is_top
     tops = np.count_nonzero(query.allowed & is_top)
     bottoms = np.count_nonzero(query.allowed) - tops
-    allowance = int(SWEPT_SHARE * tops * bottoms) + 2 * (tops + bottoms)
+    allowance = int(SWEPT_SHARE * tops * bottoms + 2 * (tops + bottoms))
     pairs, left = sweep(
         index,
         query.preference,

@@ -33,9 +33,7 @@ class Slots(NamedTuple):
     kind: NDArray[np.int16]  # (slots,)
     pairable: Mask  # (leader is a top, leader's kind, partner's kind)
     ceiling: NDArray[np.float32]  # (leader's kind, clusters): the best partner's preference
-    reach: NDArray[
-        np.float32
-    ]  # (leader's kind, leader's cluster): the best of its rivals' ceilings
+    reach: NDArray[np.float32]  # (leader's kind, leader's cluster): its rivals' best ceiling
     price: Scores  # by position
     budget: float
     unit: float  # turns a dot product of grid vectors into a compatibility
@@ -84,9 +82,8 @@ def sweep(
                     continue
                 if allowance > 0 and stairs.size[0] < STAIRS:
                     allowance -= _lead(index, slots, stairs, cluster, leader)
-                    if stairs.size[0] < STAIRS:
+                    if stairs.size[0] < STAIRS:  # or else it stopped short
                         continue
-                    allowance = 0
                 left[index.order[leader]] = True
     found = stairs.pair[1 : stairs.size[0] - 1]
     return index.order[found.ravel()].reshape(found.shape), left
@@ -131,17 +128,15 @@ def _arrange(
                 if slots.pairable[1 - index.is_top[cluster], leader, partner]:
                     ceiling = max(slots.ceiling[leader, cluster], highest[partner])
                     slots.ceiling[leader, cluster] = ceiling
+    previous = 0, 0
     for cluster in range(clusters):
         low, high = index.rivals[cluster]
-        for leader in range(kinds if low < high else 0):
-            if (
-                cluster
-                and low == index.rivals[cluster - 1, 0]
-                and high == index.rivals[cluster - 1, 1]
-            ):
-                slots.reach[leader, cluster] = slots.reach[leader, cluster - 1]
-            else:
+        if (low, high) == previous and low < high:  # a segment's tops all have the same rivals
+            slots.reach[:, cluster] = slots.reach[:, cluster - 1]
+        elif low < high:
+            for leader in range(kinds):
                 slots.reach[leader, cluster] = slots.ceiling[leader, low:high].max()
+        previous = low, high
     return slots, favourites
 
 

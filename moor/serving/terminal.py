@@ -16,14 +16,13 @@ PIPED_WIDTH = 240
 
 
 def print_outfits(recommender: Recommender, outfits: pd.DataFrame) -> None:
-    """Columns that are empty for every outfit are left out."""
-    rows = [_cells(recommender, outfit) for outfit in outfits.to_dict("records")]
-    names = [name for name in rows[0] if any(row[name] for row in rows)]
-    table = Table("#", box=box.SIMPLE_HEAD, pad_edge=False)
-    for name in names:
-        table.add_column(name, overflow="fold")
-    for rank, row in enumerate(rows, 1):
-        table.add_row(str(rank), *(Text("\n".join(map(plain, row[name]))) for name in names))
+    table = Table("#", box=box.HORIZONTALS, show_lines=True, pad_edge=False)
+    table.add_column("Top and bottom", overflow="fold")
+    table.add_column("Why", no_wrap=True)
+    for rank, outfit in enumerate(outfits.to_dict("records"), 1):
+        garments = _garment(recommender, outfit, "top") + _garment(recommender, outfit, "bottom")
+        cells = (Text("\n".join(map(plain, lines))) for lines in (garments, _why(outfit)))
+        table.add_row(str(rank), *cells)
     table.caption = Text("In brackets: the percentile among random outfits.")
     Console(width=None if Console().is_terminal else PIPED_WIDTH).print(table)
 
@@ -33,16 +32,16 @@ def plain(text: str) -> str:
     return "".join(" " if unicodedata.category(c) in ("Cc", "Cf", "Zl", "Zp") else c for c in text)
 
 
-def _cells(recommender: Recommender, outfit: dict[str, Any]) -> dict[str, list[str]]:
-    cells = {role.title(): _garment(recommender, outfit, role) for role in ("top", "bottom")}
-    for score in ("preference", "compatibility"):
-        value, percentile = outfit[score], outfit[f"{score}_percentile"]
-        cells[score.title()] = [] if pd.isna(value) else [f"{value:.3f} ({percentile:.1f})"]
-    cells["Harmony"] = [outfit["harmony"]]
-    cells["Price"] = (
-        [] if pd.isna(outfit["price"]) else [f"{outfit['price']:.4f}".rstrip("0").rstrip(".")]
-    )
-    return cells
+def _why(outfit: dict[str, Any]) -> list[str]:
+    lines = [
+        f"{score:<13} {outfit[score]:.3f} ({outfit[f'{score}_percentile']:.1f})"
+        for score in ("preference", "compatibility")
+        if pd.notna(outfit[score])
+    ]
+    lines.append(f"harmony       {outfit['harmony']}")
+    if pd.notna(outfit["price"]):
+        lines.append(f"price         {outfit['price']:.10g}")
+    return lines
 
 
 def _garment(recommender: Recommender, outfit: dict[str, Any], role: str) -> list[str]:

@@ -115,7 +115,7 @@ def test_the_only_results_folder_is_the_default(folder, tmp_path, monkeypatch):
     for name in ("one", "two", "three"):
         outputs.append(CliRunner().invoke(app, ["score", "0000", "0001"]).output)
         shutil.copytree(folder, tmp_path / "results" / name)
-    assert "snakemake" in outputs[0] and "Harmony" in outputs[1]
+    assert "snakemake" in outputs[0] and "harmony" in outputs[1]
     assert "results/one, results/two" in outputs[2]
 
 
@@ -125,4 +125,4 @@ def test_recommend_loads_no_heavy_package(folder):
         "sys.exit(sorted({'torch', 'pymoo', 'sklearn'} & set(sys.modules)) or None)"
     )
     command = [sys.executable, "-c", script, "recommend", "u0", "--results", folder]
-    assert "Harmony" in subprocess.run(command, check=True, capture_output=True, text=True).stdout
+    assert "harmony" in subprocess.run(command, check=True, capture_output=True, text=True).stdout
