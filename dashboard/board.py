@@ -33,8 +33,8 @@ def front(shop: Shop, shopper: Shopper, filters: Filters, listed: pd.DataFrame) 
     picked = points.merge(pd.DataFrame(list(clicks.selection[PICK]), columns=PAIR, dtype="str"))
     if picked.empty:
         st.caption(
-            "The line is the front: no other outfit beats these on both scores. "
-            "Numbers mark the list. Click any point to see its outfit."
+            "No outfit beats one on the line at both scores. The numbered list also reaches "
+            "behind the line, for variety. Click any point to see its outfit."
         )
     else:
         scores = picked[[*PAIR, "preference", "compatibility"]]

@@ -19,7 +19,7 @@ SHOPPERS = 6
 
 
 def write_figures(
-    recommender: Recommender, fronts: Path, ablation: Path, seed: int, out: Path, dataset: str = ""
+    recommender: Recommender, fronts: Path, ablation: Path, seed: int, out: Path, dataset: str
 ) -> None:
     """Write each figure that the data can feed. The seed chooses the shoppers of Figures 7 to 9."""
     cells, chosen = count_fronts(fronts), _sample_fronts(recommender, seed)

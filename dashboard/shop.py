@@ -9,7 +9,7 @@ from pathlib import Path
 import pandas as pd
 import streamlit as st
 
-from dashboard import cards
+from dashboard import cards, url
 from moor.recommender import Recommender
 from moor.results.layout import MANIFEST, TABLES
 from moor.results.release import Release
@@ -53,23 +53,23 @@ class Shop:
             words = words + " " + items[column]
         return words.str.lower()
 
-    def say_missing(self, what: str, target: str) -> None:
-        """Say that `what` has not been built, and give the command that builds it."""
+    def say_missing(self, what: str, *target: str) -> None:
+        """Say that `what` is not built, with the command for `target`, or for everything."""
         dataset = self.release.settings("dataset")
         config = {"dataset": dataset, "results": self.folder, "seed": self.release.settings("seed")}
         if dataset != "demo":
             config["source"] = self.release.settings("source")
         cards.notice(f"Not built yet: {what}. Run this, with your --configfile if you used one:")
         pairs = [f"{key}={value}" for key, value in config.items()]
-        command = shlex.join(["snakemake", "--cores", "all", target, "--config", *pairs])
+        command = shlex.join(["snakemake", "--cores", "all", *target, "--config", *pairs])
         st.code(command, language="bash", wrap_lines=True)
 
     def serves_shoppers(self) -> bool:
         """Whether shoppers' fronts can be searched. Says why if they cannot."""
         if not self.users:
-            cards.notice(
-                "This data has no shoppers, so there is no taste to learn. "
-                "Style it can still complete a look, and Data shows the catalogue."
+            cards.notice("This data has no shoppers, so there is no taste to learn.")
+            st.button(
+                "Complete a look instead", on_click=url.put, args=("view", "style", ["start"])
             )
             return False
         built = self.recommender.has_preference and self.recommender.has_compatibility

@@ -16,14 +16,14 @@ def metrics(table: pd.DataFrame) -> list[str]:
 
 
 def metric_chart(table: pd.DataFrame, metric: str) -> Chart:
-    """A bar per model, with its 95% interval where the table gives one. Figure 6 is four."""
+    """A bar per model, with its 95% interval. Figure 6 is four of these."""
     rows = pd.DataFrame(
         {
             "model": table["model"],
             "ours": table["model"].str.startswith(OURS),
             "value": table[metric],
-            "low": table.get(f"{metric}_low", table[metric]),
-            "high": table.get(f"{metric}_high", table[metric]),
+            "low": table[f"{metric}_low"],
+            "high": table[f"{metric}_high"],
         }
     ).dropna(subset="value")
     labels = alt.Axis(title=None, ticks=False, domain=False, labelLimit=210, labelPadding=6)
@@ -35,7 +35,8 @@ def metric_chart(table: pd.DataFrame, metric: str) -> Chart:
         ],
     )
     colour = alt.when("datum.ours").then(alt.value(ACCENT)).otherwise(alt.value(GREY))
-    scale = alt.Scale() if rows["value"].any() else alt.Scale(domain=[0, 1])
+    end = 1.2 * rows[["value", "high"]].max(axis=None)  # leaves room for the number
+    scale = alt.Scale(domainMax=float(end) if end > 0 else 1, nice=False)
     x = alt.X("value:Q", title=None, scale=scale, axis=alt.Axis(tickCount=3))
     return alt.layer(
         base.mark_bar(height=14, opacity=0.55).encode(x, color=colour),

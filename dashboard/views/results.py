@@ -82,9 +82,9 @@ def show(shop: Shop) -> None:
             st.subheader(heading, anchor=False)
             _scores(name, table)
             if _lacks_baselines(shop, name, table):
-                shop.say_missing("the other baselines", "all")
+                shop.say_missing("the other baselines")
         elif place == 0:
-            shop.say_missing("this table", "all")
+            shop.say_missing("this table")
 
 
 def _lacks_baselines(shop: Shop, name: str, table: pd.DataFrame) -> bool:

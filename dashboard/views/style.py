@@ -17,7 +17,7 @@ LIKES_SHOWN = 17
 
 def show(shop: Shop) -> None:
     if not shop.recommender.has_compatibility:
-        shop.say_missing("the model of what goes together", "recommend")
+        shop.say_missing("the model of what goes together", "compatibility")
         return
     mode = controls.section("start", MODES)
     {"garment": _from_garment, "photo": _from_photo, "likes": _from_likes}[mode](shop)

@@ -4,6 +4,7 @@ import os
 import tomllib
 from urllib.parse import parse_qs, urlsplit
 
+import pandas as pd
 import psutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -58,6 +59,9 @@ def test_click_slide_and_upload(toy_results, recommender, tmp_path):
         assert pairs(to_taste) != pairs(listed)
         expect_outfits(page, ".moor-grid", to_taste)
         assert float(parse_qs(urlsplit(page.url).query)["balance"][0]) == 1
+        with page.expect_download() as download:
+            page.get_by_text("Download", exact=True).click()
+        assert pairs(pd.read_csv(download.value.path(), dtype=str)) == pairs(to_taste)
         page.go_back()
         expect_outfits(page, ".moor-grid", listed)
 

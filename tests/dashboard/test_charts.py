@@ -75,7 +75,7 @@ def test_a_figure_that_the_data_cannot_feed_is_left_out(
     monkeypatch.setattr(type(recommender), "users", [])
     (tmp_path / "ablation.csv").write_text("model,note\nMOOR,Not applicable\n")
     fronts = toy_results / "fronts.parquet"
-    write_figures(recommender, fronts, tmp_path / "ablation.csv", 0, tmp_path / "out")
+    write_figures(recommender, fronts, tmp_path / "ablation.csv", 0, tmp_path / "out", "csv")
     assert [file.name for file in (tmp_path / "out").iterdir()] == ["figure5_density.png"]
 
 

@@ -62,9 +62,10 @@ def test_a_shopper_needs_only_the_models(root, toy_results, recommender, users):
 def test_a_shop_without_shoppers_completes_looks(root, toy_results, recommender):
     folder = copy_release(toy_results, root / "shop", without=[*LISTS, layout.PREFERENCE])
     edit(folder, "interactions", lambda rows: rows[:0])
-    assert "no shoppers" in notices(visit(view="shopper"))
-    app = visit()
-    assert app.segmented_control(key="view").value == "style"
+    assert visit().segmented_control(key="view").value == "style"
+    app = visit(view="shopper")
+    assert "no shoppers" in notices(app)
+    run(app.button[0].click())
     assert shown_outfits(app) == pairs(recommender.complete(recommender.items.index[0]))
 
 
