@@ -58,7 +58,7 @@ preference:  # HGUP
   folds: 5  # Parts of the interactions hidden in turn; 1 hides none
   mix: true  # Add linear, content, popularity and repeat scores to the graph's
   averaging: true  # Keep a running mean of the weights, not the last
-  learning_rate: 0.02  # Adam's step size
+  learning_rate: 0.015  # Adam's step size
   l2: 2.0  # Strength of the L2 penalty
   batch_size: null  # Interactions per step, raised on large data; null for a whole fold
   epochs: 40  # Most epochs
@@ -104,7 +104,7 @@ search:  # Fronts and lists
     generations: 30  # Generations, the first included
     crossover: 0.9  # Chance that two parents swap garments
     mutation: 0.2  # Chance that a child has one replaced
-    redundancy: 0.9  # Mean garment similarity from which an outfit is redundant
+    redundancy: 0.95  # Mean garment similarity from which an outfit is redundant
 
 study:  # The paper's tables and figures
   skip: []  # Baselines to leave out, such as [ngcf, hgup_paper]

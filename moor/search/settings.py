@@ -58,7 +58,7 @@ class EvolutionSettings(Section):
         default=0.2, ge=0, le=1, description="Chance that a child has one replaced"
     )
     redundancy: float = Field(
-        default=0.9,
+        default=0.95,
         gt=0,
         le=1,
         description="Mean garment similarity from which an outfit is redundant",
