@@ -9,7 +9,8 @@ from torch import Tensor, nn
 
 from moor.compatibility.inputs import Inputs
 
-RARE = 3  # garments in fewer pairs than this may be drawn more often
+RARE = 3  # counts from here up are one level
+ENOUGH = 30
 
 Positions = NDArray[np.int64]
 
@@ -24,17 +25,19 @@ class Rivals:
     often, by the factor that cancels it.
     """
 
-    def __init__(self, kind: Positions, degree: Positions, pairs: Positions) -> None:
-        """`kind` is 2 × segment + is_top. `degree` counts a garment's pairs outside the fold."""
-        level = kind % 2 * (RARE + 1) + np.minimum(degree, RARE)
+    def __init__(self, kind: Positions, counts: Positions, pairs: Positions) -> None:
+        """`kind` is 2 × segment + is_top. `counts` has the pairs and shoppers outside the fold."""
+        shape = 2, RARE + 1, RARE + 1
+        level = np.ravel_multi_index((kind % 2, *counts.T), shape, mode="clip")
         garments, uses = (
-            np.bincount(levels, minlength=2 * (RARE + 1)).reshape(2, -1)
+            np.bincount(levels, minlength=np.prod(shape)).reshape(shape)
             for levels in (level, level[pairs.ravel()])
         )
-        rate = (uses + 1) / (garments + len(kind) / pairs.size)  # a level may be almost empty
-        rate[garments == 0] = rate.max()
-        monotone = np.minimum.accumulate(rate[:, ::-1], axis=1)[:, ::-1]
-        weights = (rate / monotone).ravel()[level]
+        rate = (uses + 1) / (garments + len(kind) / pairs.size)
+        # The least rate among commoner levels, of those with enough garments to tell.
+        floor = np.where(garments >= ENOUGH, rate, np.inf)[:, ::-1, ::-1]
+        floor = np.minimum.accumulate(np.minimum.accumulate(floor, axis=1), axis=2)[:, ::-1, ::-1]
+        weights = np.maximum(rate / floor, 1).ravel()[level]
         self.kind, self.order = kind, np.argsort(kind, kind="stable")
         self.edges = np.concatenate([[0], weights[self.order].cumsum()])
         self.starts = np.concatenate([[0], np.bincount(kind).cumsum()])
@@ -66,13 +69,14 @@ class Batch:
         """For each garment, a random one of the same role and segment."""
         return self.rivals.draw(garments, self.rng)
 
-    def softmax_loss(self, own: Tensor, others: Tensor, true: Positions, pool: Positions) -> Tensor:
-        """Cross-entropy of the `true` garments' logits against (true, pool) logits of others.
-
-        A garment of another segment is no rival, and nor is the true garment itself.
-        """
+    def no_rivals(self, true: Positions, pool: Positions) -> Tensor:
+        """(true, pool): where a pool's garment is another segment's, or the true one itself."""
         kind = self.rivals.kind
         unlike = (kind[true, None] != kind[pool]) | (true[:, None] == pool)
-        others = others.masked_fill(torch.as_tensor(unlike, device=own.device), -torch.inf)
+        return torch.as_tensor(unlike, device=self.inputs.role.device)
+
+    def softmax_loss(self, own: Tensor, others: Tensor, true: Positions, pool: Positions) -> Tensor:
+        """Cross-entropy of the `true` garments' logits against (true, pool) logits of rivals."""
+        others = others.masked_fill(self.no_rivals(true, pool), -torch.inf)
         logits = torch.cat([own[:, None], others], dim=1)
         return nn.functional.cross_entropy(logits, torch.zeros_like(own, dtype=torch.int64))

@@ -70,7 +70,7 @@ class Garments:
         size, fixed = self.attributes.shape
         style = np.zeros((size, shapes.get("attributes", [fixed])[0] - fixed), np.float32)
         collaborative = np.zeros((size, *shapes.get("collaborative", [0])), np.float32)
-        return self.inputs(View(style, collaborative, np.zeros(size, np.int64)), shapes)
+        return self.inputs(View(style, collaborative, np.zeros((size, 2), np.int64)), shapes)
 
 
 def _tensor(array: np.ndarray) -> Tensor:

@@ -88,7 +88,7 @@ def learn(
 
     def losses(epoch: int, rng: np.random.Generator) -> Iterator[Tensor]:
         for pairs, view in usage.folds(rng):
-            inputs, rivals = garments.inputs(view, shapes), Rivals(groups, view.degree, pairs)
+            inputs, rivals = garments.inputs(view, shapes), Rivals(groups, view.counts, pairs)
             for rows in np.array_split(rng.permutation(pairs), ceil(len(pairs) / batch_size)):
                 with torch.autocast(device.type, torch.bfloat16, enabled=mixed):
                     loss = network.loss(Batch(rows[:, 0], rows[:, 1], inputs, rivals, rng))

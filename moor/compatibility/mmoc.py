@@ -56,11 +56,23 @@ class MMOC(Network):
         return normalize((self.outputs(fused) if self.outputs else fused).float(), dim=1)
 
     def loss(self, batch: Batch) -> Tensor:
-        """Equation 17."""
-        temperature = self.log_temperature.exp()
-        loss = self._contrast(batch, temperature)
-        loss = loss + DELTA * (self.settings.min_temperature - temperature).relu()
-        return loss + self.versatility.loss(batch) if self.versatility else loss
+        """Equation 17, and versatility's loss."""
+        settings, temperature = self.settings, self.log_temperature.exp()
+        draws = settings.negatives or (1 if self.versatility else 0)
+        wrong = [batch.random_like(batch.bottoms) for _ in range(draws)]
+        tops, bottoms, *others = batch.encode(self, batch.tops, batch.bottoms, *wrong)
+        tops = tops / temperature
+        own = self.score(tops, bottoms)
+        if settings.negatives:  # equation 15
+            logits = torch.stack([own, *(self.score(tops, group) for group in others)], dim=1)
+            loss = -logits.log_softmax(dim=1)[:, 0].mean()
+        else:  # a batch offers garments as often as outfits do, so popularity cancels out
+            logits = tops @ bottoms.T
+            of_bottoms = batch.softmax_loss(own, logits, batch.bottoms, batch.bottoms)
+            loss = (of_bottoms + batch.softmax_loss(own, logits.T, batch.tops, batch.tops)) / 2
+        if self.versatility:
+            loss = loss + 2 * self.versatility.loss(batch, wrong[0], own, tops @ others[0].T)
+        return loss + DELTA * (settings.min_temperature - temperature).relu()  # equation 16
 
     def serve(self, inputs: Inputs) -> Tensor:
         """Unit vectors, whose dot product is equation 18."""
@@ -69,20 +81,6 @@ class MMOC(Network):
             return vectors
         weight = self.settings.versatility * self.log_temperature.exp()
         return self.versatility.fold_into(vectors, inputs, weight)
-
-    def _contrast(self, batch: Batch, temperature: Tensor) -> Tensor:
-        """Equation 15."""
-        if self.settings.negatives:
-            wrong = [batch.random_like(batch.bottoms) for _ in range(self.settings.negatives)]
-            tops, *groups = batch.encode(self, batch.tops, batch.bottoms, *wrong)
-            logits = torch.stack([self.score(tops, group) for group in groups], dim=1)
-            return -(logits / temperature).log_softmax(dim=1)[:, 0].mean()
-        # A batch offers garments as often as outfits do, so popularity cancels out of z.
-        tops, bottoms = batch.encode(self, batch.tops, batch.bottoms)
-        logits = tops @ bottoms.T / temperature
-        of_bottoms = batch.softmax_loss(logits.diagonal(), logits, batch.bottoms, batch.bottoms)
-        of_tops = batch.softmax_loss(logits.diagonal(), logits.T, batch.tops, batch.tops)
-        return (of_bottoms + of_tops) / 2
 
     def _encoder(self, modality: str) -> nn.Module:
         shape, width = self.shapes[modality], self.settings.width

@@ -56,7 +56,7 @@ class CompatibilitySettings(NetworkSettings):
     )
     min_temperature: float = Field(0.05, gt=0, le=1, description="The temperature's lower bound")
     versatility: float = Field(
-        0.85, ge=0, le=4, description="Weight of how often a garment is styled; 0: plain cosine"
+        1.0, ge=0, le=4, description="Weight of how often a garment is styled; 0: plain cosine"
     )
     trained_on: str | None = Field(
         None, min_length=1, description="A results folder whose model to use, instead of training"

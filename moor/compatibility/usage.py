@@ -25,7 +25,7 @@ COUNTS = 3  # the columns that end a collaborative vector
 class View(NamedTuple):
     style: Floats  # (garments, harmonies): the share of a garment's pairs with each harmony
     collaborative: Floats  # its shoppers, its partners' shoppers, its partners' looks, its counts
-    degree: NDArray[np.int64]  # its number of pairs
+    counts: NDArray[np.int64]  # (garments, 2): its pairs, and its shoppers
 
 
 class Usage:
@@ -77,17 +77,15 @@ class Usage:
         members = sparse.csr_matrix(
             (ones, (ends, np.flatnonzero(kept).repeat(2))), (size, len(kept))
         )
-        counts = np.bincount(ends, minlength=size)
-        degree = counts.astype(np.float32)[:, None]
+        counts = np.column_stack([np.bincount(ends, minlength=size), chosen.getnnz(axis=1)])
+        degree = counts[:, :1].astype(np.float32)
         audience = _unit(chosen.sqrt() @ shoppers)
-        reach = chosen.getnnz(axis=1)[:, None]
         gain = np.float32(np.sqrt(shoppers.shape[1]))
         blocks = [
             audience * gain,
             _unit(partners @ audience) * gain,
             partners @ self.looks / (degree + 1),
-            np.log1p(degree),
-            np.log1p(reach),
+            np.log1p(counts),
             degree > 0,
         ]
         style = members @ self.harmony / (degree + 1)

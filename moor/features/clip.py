@@ -96,7 +96,7 @@ def _load(weights: Weights) -> tuple[open_clip.CustomTextCLIP, open_clip.tokeniz
             warnings.filterwarnings("error", message="QuickGELU mismatch")
             model = open_clip.create_model(
                 weights.model,
-                weights.pretrained,
+                None if ":" in weights.model else weights.pretrained,  # such names bring their own
                 force_custom_text=True,  # the one form whose text tower takes trimmed tokens
                 force_preprocess_cfg={k: published[k] for k in ("mean", "std") if k in published},
                 require_pretrained=True,

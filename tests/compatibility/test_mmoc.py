@@ -70,7 +70,7 @@ def test_the_loss_is_equation_17():
     network, inputs = random_model(negatives=2, versatility=0, min_temperature=0.5)
     network.log_temperature.data = torch.tensor(0.1).log()
     tops, bottoms = np.array([1, 3]), np.array([0, 2])
-    rivals = Rivals(np.arange(12) % 2, np.zeros(12, int), np.column_stack([tops, bottoms]))
+    rivals = Rivals(np.arange(12) % 2, np.zeros((12, 2), int), np.column_stack([tops, bottoms]))
     rng = np.random.default_rng(0)
     wrong = [rivals.draw(bottoms, rng) for _ in range(2)]
     z = network(inputs).detach().numpy()
@@ -93,9 +93,8 @@ def test_served_cosines_add_versatility_to_the_match():
     network, inputs = random_model()
     with torch.no_grad():
         served, z, logit = network.serve(inputs), network(inputs), network.versatility(inputs)
-        gain = 3 * 0.85 * network.log_temperature.exp()
-    x = (logit[:, 0] / 3).tanh()
-    expected = (z[1::2] @ z[::2].T + gain * (x[1::2, None] / 4 + x[::2])) / (1 + 2 * gain)
+        gain = network.log_temperature.exp()
+    expected = (z[1::2] @ z[::2].T + gain * (logit[1::2] + logit[::2].T)) / (1 + 6 * gain)
     torch.testing.assert_close(served[1::2] @ served[::2].T, expected)
     torch.testing.assert_close(served.norm(dim=1), torch.ones(12))
     assert served.shape == (12, 128)

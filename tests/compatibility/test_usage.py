@@ -32,7 +32,7 @@ def test_a_fold_sees_what_a_shop_without_its_pairs_would(tables):
         ]
         expected = Usage(with_outfits(tables, tables.outfits[keep]), looks).whole()
         np.testing.assert_allclose(view.style, expected.style, atol=1e-6)
-        np.testing.assert_array_equal(view.degree, expected.degree)
+        np.testing.assert_array_equal(view.counts, expected.counts)
         # The shoppers' axes may be turned, which leaves every inner product as it is.
         ours, theirs = view.collaborative, expected.collaborative
         np.testing.assert_allclose(ours @ ours.T, theirs @ theirs.T, atol=0.02)
@@ -75,7 +75,11 @@ def test_rivals_never_reward_being_unworn(unworn_uses, boost):
     kind = np.repeat([0, 0, 1, 2], [1000, 1000, 10, 10])
     degree = np.repeat([0, 1, 1, 1], [1000, 1000, 10, 10])
     bottoms = np.concatenate([np.arange(unworn_uses), 1000 + np.arange(100)])
-    rivals = Rivals(kind, degree, np.column_stack([np.full(len(bottoms), 2000), bottoms]))
+    rivals = Rivals(
+        kind,
+        np.column_stack([degree, degree]),
+        np.column_stack([np.full(len(bottoms), 2000), bottoms]),
+    )
     drawn = rivals.draw(np.zeros(50_000, int), rng)
     assert (kind[drawn] == 0).all()
     assert (degree[drawn] == 0).sum() / (degree[drawn] == 1).sum() == pytest.approx(boost, rel=0.06)
