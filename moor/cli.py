@@ -98,7 +98,7 @@ def export(
     results: o.Results = None,
     as_json: o.Json = False,
 ) -> None:
-    """Write shoppers' lists as CSV."""
+    """Write shoppers' lists as CSV, or as a workbook if --out ends in .xlsx."""
     _run("export", locals())
 
 

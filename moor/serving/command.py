@@ -11,7 +11,7 @@ from tqdm import tqdm
 from moor.errors import MoorError
 from moor.recommender import Garment, Recommender, Who
 from moor.results.layout import MANIFEST
-from moor.serving.export import export_csv, export_json
+from moor.serving.export import export_csv, export_json, export_xlsx
 from moor.serving.filters import Filters
 from moor.serving.terminal import plain, print_outfits
 
@@ -77,9 +77,8 @@ class Command:
             rows.attrs["reason"] = f"Short or empty lists: {len(short)}. For {user!r}: {reason}"
             typer.echo(rows.attrs["reason"], err=True)
         as_json = self.options["as_json"]
-        content = (
-            export_json(recommender, rows).encode() if as_json else export_csv(recommender, rows)
-        )
+        table = export_xlsx if out and Path(out).suffix.lower() == ".xlsx" else export_csv
+        content = export_json(recommender, rows).encode() if as_json else table(recommender, rows)
         if out:
             Path(out).write_bytes(content)
         else:

@@ -1,14 +1,16 @@
-"""Outfits for other programs: JSON, and CSV for a spreadsheet."""
+"""Outfits for other programs: JSON, and CSV or xlsx for a spreadsheet."""
 
 import io
 import json
 
 import pandas as pd
 
+from moor.errors import MoorError
 from moor.recommender import Recommender
 from moor.spreadsheet import write_csv
 
 DETAILS = ("title", "category", "colour")
+XLSX_ROWS = 2**20 - 1  # under the header
 
 
 def with_details(recommender: Recommender, outfits: pd.DataFrame) -> pd.DataFrame:
@@ -25,6 +27,18 @@ def with_details(recommender: Recommender, outfits: pd.DataFrame) -> pd.DataFram
 def export_csv(recommender: Recommender, outfits: pd.DataFrame) -> bytes:
     file = io.BytesIO()
     write_csv(with_details(recommender, outfits), file)
+    return file.getvalue()
+
+
+def export_xlsx(recommender: Recommender, outfits: pd.DataFrame) -> bytes:
+    """Unlike CSV, a workbook can mark a cell as text, so an id such as 0111 keeps its zero."""
+    if len(outfits) > XLSX_ROWS:
+        raise MoorError(f"A workbook holds {XLSX_ROWS:,} rows, not {len(outfits):,}. Export CSV.")
+    file = io.BytesIO()
+    with pd.ExcelWriter(file, engine="xlsxwriter") as writer:
+        sheet = writer.book.add_worksheet("Outfits")
+        sheet.add_write_handler(str, type(sheet).write_string)  # never a formula or a link
+        with_details(recommender, outfits).to_excel(writer, sheet_name="Outfits", index=False)
     return file.getvalue()
 
 

@@ -5,6 +5,7 @@ import sys
 
 import pandas as pd
 import pytest
+from openpyxl import load_workbook
 from typer.testing import CliRunner
 
 from moor.cli import app
@@ -84,6 +85,12 @@ def test_export_keeps_text_as_text(r, moor, tmp_path):
     ]
     assert rows["top_title"].eq(f"'{HOSTILE}").all()
     assert len(json.loads(moor("export -k 3 --json").stdout)["outfits"]) == 3 * len(r.users)
+
+    assert moor(f"export u0 -k 2 {others} -o {tmp_path}/a.xlsx").exit_code == 0
+    header, first, _ = load_workbook(tmp_path / "a.xlsx").active.rows
+    cells = {name.value: (c.data_type, c.value) for name, c in zip(header, first, strict=True)}
+    assert cells["top_id"] == ("s", "0000")
+    assert cells["top_title"] == ("s", HOSTILE.replace("\x1b", "_x001B_"))  # xlsx's own escape
 
 
 @pytest.mark.parametrize(
