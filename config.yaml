@@ -62,7 +62,7 @@ preference:  # HGUP
   l2: 2.0  # Strength of the L2 penalty
   batch_size: null  # Interactions per step, raised on large data; null for a whole fold
   epochs: 40  # Most epochs
-  patience: 8  # Epochs without a validation gain before stopping
+  patience: 6  # Epochs without a validation gain before stopping
 
 compatibility:  # MMOC
   width: 128  # Hidden size

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -57,7 +58,7 @@ def evaluate(
                     hits[protocol, kind].append(np.pad(found & counted[listed], padding))
                     wanted[protocol, kind].append(counted[answers].sum())
 
-    rows = [
+    rows: list[dict[str, Any]] = [
         {"protocol": protocol, "garments": kind}
         | _summary(hits[protocol, kind], wanted[protocol, kind])
         for protocol in PROTOCOLS

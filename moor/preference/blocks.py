@@ -1,9 +1,9 @@
-"""Helpers that keep large sparse products within a fixed amount of memory."""
+"""Helpers that keep work on a large catalogue within a fixed amount of memory."""
 
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 CELLS = 2**23
@@ -26,3 +26,14 @@ def strongest(matrix: sparse.spmatrix, k: int, least: float) -> sparse.csr_matri
         values[np.argpartition(-values, k)[k:]] = 0
     matrix.eliminate_zeros()
     return matrix
+
+
+def stratified_garments(
+    popularity: NDArray[np.float32], size: int, rng: np.random.Generator
+) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
+    """The most popular garments and a sample of the rest, with how many each stands for."""
+    order = np.lexsort((rng.random(len(popularity)), -popularity))
+    popular, rest = order[: size // 2], order[size // 2 :]
+    sample = rng.permutation(rest)[: size // 2]
+    weights = np.r_[np.ones(len(popular)), np.full(len(sample), len(rest) / max(len(sample), 1))]
+    return np.r_[popular, sample], weights.astype(np.float32)

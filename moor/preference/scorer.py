@@ -1,19 +1,25 @@
 """A trained preference model, served from arrays without torch."""
 
 from dataclasses import dataclass, fields
+from functools import cached_property
 from math import isqrt
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from safetensors.numpy import load_file, save_file
-from scipy import sparse
+from scipy import sparse, special
 
 from moor.errors import MoorError
+from moor.preference.blocks import stratified_garments
 from moor.preference.factors import Factors, Floats
 
 FILE = "scorer.safetensors"
 CSR = ("data", "indices", "indptr")
+PEERS = 4096  # most known shoppers that a new one is compared with
+GARMENTS = 4096  # sampled to estimate a sum over the catalogue
+LIKES = 5  # more count as this many, or the one nearest peer would get all the weight
+WARDROBE_POWER = 0.7  # a peer with a larger history has a better known vector
 
 
 @dataclass(frozen=True)
@@ -21,7 +27,6 @@ class Scorer:
     factors: Factors
     history: sparse.csr_matrix  # (shoppers, garments): training counts
     term: sparse.csr_matrix  # (shoppers, garments): added to the factors' score
-    fold_in: Floats  # (width + 1, width): from the mean liked garment, and 1, to a shopper
 
     def scores(self, users: ArrayLike) -> Floats:
         """Preference in [0, 1] of shoppers, by position in `Tables.user_ids`: (users, garments)."""
@@ -34,15 +39,31 @@ class Scorer:
         return scores
 
     def newcomer(self, liked: ArrayLike) -> Floats:
-        """Preference of a shopper outside the training data, from liked garments' positions."""
+        """Preference of a shopper outside the training data, from liked garments' positions.
+
+        Their vector is the mean of known shoppers', weighted by the chance of choosing those likes.
+        """
         liked = np.unique(np.asarray(liked, np.int64))
         if not len(liked):
             raise MoorError("A new shopper needs at least one liked garment.")
-        vector = self.factors.garments[liked].mean(0) @ self.fold_in[:-1] + self.fold_in[-1]
+        peers = self.factors.shoppers[:PEERS]  # in the order of a hash, so a fair sample
+        log_chances = self.factors.scores(peers, liked).mean(1) - self._log_totals
+        wardrobes = np.diff(self.history.indptr[: PEERS + 1])
+        evidence = min(len(liked), LIKES) * log_chances + WARDROBE_POWER * np.log(wardrobes)
+        vector = special.softmax(evidence).astype(np.float32) @ peers
         return squash(self.factors.scores(vector[None])[0], liked)
 
+    @cached_property
+    def _log_totals(self) -> Floats:
+        """What turns each peer's raw scores into log chances: their softmax's denominator."""
+        popularity = self.history.getnnz(axis=0)
+        garments, weights = stratified_garments(popularity, GARMENTS, np.random.default_rng(0))
+        scores = self.factors.scores(self.factors.shoppers[:PEERS], garments)
+        peaks = scores.max(1)
+        return np.log(np.exp(scores - peaks[:, None]) @ weights) + peaks
+
     def save(self, folder: Path) -> None:
-        arrays = vars(self.factors) | {"fold_in": self.fold_in}
+        arrays = dict(vars(self.factors))
         for name in ("history", "term"):
             arrays |= {f"{name}.{part}": getattr(getattr(self, name), part) for part in CSR}
         save_file({k: np.ascontiguousarray(v) for k, v in arrays.items()}, folder / FILE)
@@ -56,7 +77,7 @@ def load(folder: Path) -> Scorer:
         sparse.csr_matrix(tuple(arrays[f"{name}.{part}"] for part in CSR), shape=shape)
         for name in ("history", "term")
     )
-    return Scorer(factors, history, term, arrays["fold_in"])
+    return Scorer(factors, history, term)
 
 
 def squash(scores: Floats, owned: NDArray[np.integer]) -> Floats:

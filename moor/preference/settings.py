@@ -8,43 +8,53 @@ from moor.section import Section
 
 
 class PreferenceSettings(Section):
-    dimensions: int = Field(32, ge=2, le=512, description="Width of a node's vector")
-    layers: int = Field(2, ge=1, le=6, description="HGT layers")
-    heads: int = Field(2, ge=1, le=16, description="Attention heads; must divide dimensions")
-    dropout: float = Field(0.2, ge=0, lt=1, description="Dropout rate")
-    image: bool = Field(True, description="Give garments their CLIP image vector")
-    text: bool = Field(True, description="Give garments their CLIP text vector")
-    degrees: bool = Field(True, description="Tell each node how many interactions it has")
-    garment_ids: bool = Field(False, description="Give each garment an id embedding")
+    dimensions: int = Field(default=32, ge=2, le=512, description="Width of a node's vector")
+    layers: int = Field(default=2, ge=1, le=6, description="HGT layers")
+    heads: int = Field(
+        default=2, ge=1, le=16, description="Attention heads; must divide dimensions"
+    )
+    dropout: float = Field(default=0.2, ge=0, lt=1, description="Dropout rate")
+    image: bool = Field(default=True, description="Give garments their CLIP image vector")
+    text: bool = Field(default=True, description="Give garments their CLIP text vector")
+    degrees: bool = Field(default=True, description="Tell each node how many interactions it has")
+    garment_ids: bool = Field(default=False, description="Give each garment an id embedding")
     neighbours: int = Field(
-        5, ge=0, le=100, description="Most similarity edges into a node; 0 for none"
+        default=5, ge=0, le=100, description="Most similarity edges into a node; 0 for none"
     )
     shopper_threshold: float = Field(
-        0.02, gt=0, le=1, description="Least Jaccard similarity of two linked shoppers"
+        default=0.02, gt=0, le=1, description="Least Jaccard similarity of two linked shoppers"
     )
     garment_threshold: float = Field(
-        0.3, gt=0, le=1, description="Least hybrid similarity of two linked garments"
+        default=0.3, gt=0, le=1, description="Least hybrid similarity of two linked garments"
     )
     behaviour_share: float = Field(
-        0.5, ge=0, le=1, description="Weight of shared shoppers against shared attributes"
+        default=0.5, ge=0, le=1, description="Weight of shared shoppers against shared attributes"
     )
-    layer_fusion: bool = Field(True, description="Weigh all layers, rather than use the last")
-    head: Literal["dot", "mlp"] = Field("dot", description="How two vectors give a score")
-    loss: Literal["softmax", "bpr"] = Field("softmax", description="Ranking loss")
+    layer_fusion: bool = Field(
+        default=True, description="Weigh all layers, rather than use the last"
+    )
+    head: Literal["dot", "mlp"] = Field(default="dot", description="How two vectors give a score")
+    loss: Literal["softmax", "bpr"] = Field(default="softmax", description="Ranking loss")
     folds: int = Field(
-        5, ge=1, le=20, description="Parts of the interactions hidden in turn; 1 hides none"
+        default=5, ge=1, le=20, description="Parts of the interactions hidden in turn; 1 hides none"
     )
     mix: bool = Field(
-        True, description="Add linear, content, popularity and repeat scores to the graph's"
+        default=True, description="Add linear, content, popularity and repeat scores to the graph's"
     )
-    averaging: bool = Field(True, description="Keep a running mean of the weights, not the last")
-    learning_rate: float = Field(0.02, gt=0, le=1, description="Adam's step size")
-    l2: float = Field(2, ge=0, description="Strength of the L2 penalty")
+    averaging: bool = Field(
+        default=True, description="Keep a running mean of the weights, not the last"
+    )
+    learning_rate: float = Field(default=0.015, gt=0, le=1, description="Adam's step size")
+    l2: float = Field(default=2, ge=0, description="Strength of the L2 penalty")
     batch_size: int | None = Field(
-        None, ge=1, description="Interactions per step, raised on large data; null for a whole fold"
+        default=None,
+        ge=1,
+        description="Interactions per step, raised on large data; null for a whole fold",
     )
-    epochs: int = Field(40, ge=1, description="Most epochs")
-    patience: int = Field(8, ge=1, description="Epochs without a validation gain before stopping")
+    epochs: int = Field(default=40, ge=1, description="Most epochs")
+    patience: int = Field(
+        default=6, ge=1, description="Epochs without a validation gain before stopping"
+    )
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

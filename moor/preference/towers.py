@@ -21,8 +21,8 @@ def rows(table: Tensor, positions: Positions) -> Tensor:
     return F.embedding(torch.as_tensor(positions, device=table.device), table)
 
 
-def embedding(count: int, width: int) -> nn.Parameter:
-    return nn.Parameter(0.1 * torch.randn(count, width))
+def embedding(count: int, width: int, spread: float = 0.1) -> nn.Parameter:
+    return nn.Parameter(spread * torch.randn(count, width))
 
 
 class Towers(NamedTuple):

@@ -1,25 +1,14 @@
 """A quick, smooth measure of how high a model ranks held-out garments that are new to a shopper."""
 
 import numpy as np
-from numpy.typing import NDArray
 
+from moor.preference.blocks import stratified_garments
 from moor.preference.factors import Factors
 from moor.preference.task import Task
 
 SHOPPERS = 4096
 RIVALS = 4096
 DEPTH = 20
-
-
-def stratified_garments(
-    popularity: NDArray[np.float32], size: int, rng: np.random.Generator
-) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
-    """The most popular garments and a sample of the rest, with how many each stands for."""
-    order = np.lexsort((rng.random(len(popularity)), -popularity))
-    popular, rest = order[: size // 2], order[size // 2 :]
-    sample = rng.permutation(rest)[: size // 2]
-    weights = np.r_[np.ones(len(popular)), np.full(len(sample), len(rest) / max(len(sample), 1))]
-    return np.r_[popular, sample], weights.astype(np.float32)
 
 
 class Validation:

@@ -19,7 +19,6 @@ from moor.preference.scorer import FILE, load
 from moor.preference.train import train
 from tests.toy import STYLES, toy_shop
 
-
 PAPER = yaml.safe_load((Path(__file__).parents[2] / "workflow/presets/paper.yaml").read_text())[
     "preference"
 ]

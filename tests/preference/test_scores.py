@@ -7,11 +7,12 @@ from scipy import sparse, special, stats
 
 from moor.preference import factors as factors_module
 from moor.preference.baselines.adjacency import Propagate, bipartite, normalised
+from moor.preference.blocks import stratified_garments
 from moor.preference.descent import Averaged
 from moor.preference.scorer import squash
 from moor.preference.task import Task
 from moor.preference.towers import MlpHead, Towers, bpr_loss, softmax_loss
-from moor.preference.validation import Validation, stratified_garments
+from moor.preference.validation import Validation
 from tests.toy import toy_shop
 
 

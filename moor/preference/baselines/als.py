@@ -11,10 +11,12 @@ from moor.section import Section
 
 
 class Settings(Section):
-    dimensions: int = Field(64, ge=1, description="Factors")
-    l2: float = Field(20, gt=0, description="Strength of the L2 penalty")
-    confidence: float = Field(10, gt=1, description="Weight of an interaction against a blank")
-    iterations: int = Field(10, ge=1, description="Sweeps over shoppers and garments")
+    dimensions: int = Field(default=64, ge=1, description="Factors")
+    l2: float = Field(default=20, gt=0, description="Strength of the L2 penalty")
+    confidence: float = Field(
+        default=10, gt=1, description="Weight of an interaction against a blank"
+    )
+    iterations: int = Field(default=10, ge=1, description="Sweeps over shoppers and garments")
 
 
 def fit(task: Task, settings: Settings) -> Fitted:

@@ -22,8 +22,10 @@ CONTRASTED = 1024  # nodes of each kind in a step's contrastive loss
 
 class Settings(PairwiseSettings):
     dimensions: int = 32
-    layers: int = Field(2, ge=1, description="Propagation layers")
-    contrast: float = Field(0.02, ge=0, description="Weight of the contrastive loss")
+    learning_rate: float = 0.03
+    l2: float = 3
+    layers: int = Field(default=2, ge=1, description="Propagation layers")
+    contrast: float = Field(default=0.1, ge=0, description="Weight of the contrastive loss")
 
 
 class Transfer(nn.Module):
@@ -37,7 +39,9 @@ class Transfer(nn.Module):
         )
 
     def forward(self, side: Tensor, context: Tensor) -> Tensor:
-        down, up = (mlp(context).unflatten(1, (RANK, -1)) for mlp in (self.down, self.up))
+        down, up = (
+            F.normalize(mlp(context)).unflatten(1, (RANK, -1)) for mlp in (self.down, self.up)
+        )
         return side + ((down * side[:, None]).sum(2, keepdim=True) * up).sum(1)
 
 
@@ -51,7 +55,8 @@ class HGCL(Pairwise):
         links = sparse.block_diag([shoppers, garments], "csr")
         self.side_graph = normalised((links + links.T + sparse.eye(sum(self.sizes))).sign())
         self.graph = normalised(bipartite(task.history))
-        self.nodes = embedding(sum(self.sizes), width)
+        self.nodes = embedding(sum(self.sizes), width, 0.01)
+        self.bias = embedding(self.sizes[1], 1, 0)
         self.gates = nn.ModuleList(nn.Linear(width, width) for _ in self.sizes)
         self.transfers = nn.ModuleList(Transfer(width) for _ in self.sizes)
 
@@ -75,13 +80,13 @@ class HGCL(Pairwise):
         ]
 
     def forward(self) -> Towers:
-        return _towers(self.views())
+        return self.towers(self.views())
 
     def loss(
         self, task: Task, shoppers: Positions, garments: Positions, rng: np.random.Generator
     ) -> Tensor:
         views = self.views()
-        loss = bpr_loss(_towers(views), shoppers, garments, task.history, rng)
+        loss = bpr_loss(self.towers(views), shoppers, garments, task.history, rng)
         for both, batch in zip(views, (shoppers, garments), strict=True):
             nodes = np.unique(batch[:CONTRASTED])
             main, side = (F.normalize(rows(view, nodes)) for view in both)
@@ -89,9 +94,9 @@ class HGCL(Pairwise):
             loss = loss + self.settings.contrast * info_nce
         return loss
 
-
-def _towers(views: list[tuple[Tensor, Tensor]]) -> Towers:
-    return Towers(*(main.lerp(side, SIDE_SHARE) for main, side in views))
+    def towers(self, views: list[tuple[Tensor, Tensor]]) -> Towers:
+        shoppers, garments = (main.lerp(side, SIDE_SHARE) for main, side in views)
+        return Towers(shoppers, garments, self.bias)
 
 
 def fit(task: Task, settings: Settings) -> Fitted:

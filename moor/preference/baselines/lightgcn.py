@@ -10,7 +10,8 @@ from moor.preference.towers import Towers
 
 
 class Settings(PairwiseSettings):
-    layers: int = Field(3, ge=1, description="Propagation layers")
+    layers: int = Field(default=3, ge=1, description="Propagation layers")
+    l2: float = 0.3
 
 
 class LightGCN(Pairwise):

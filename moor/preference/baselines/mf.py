@@ -1,15 +1,13 @@
 """Matrix factorisation with a garment bias, trained by BPR (Rendle et al. 2009)."""
 
-import torch
-from torch import nn
-
 from moor.preference.baselines.pairwise import Pairwise, PairwiseSettings, fit_pairwise
 from moor.preference.task import Fitted, Task
 from moor.preference.towers import Towers, embedding
 
 
 class Settings(PairwiseSettings):
-    pass
+    learning_rate: float = 0.02
+    batches: int = 8
 
 
 class MF(Pairwise):
@@ -18,7 +16,7 @@ class MF(Pairwise):
         self.shoppers, self.garments = (
             embedding(count, settings.dimensions) for count in task.history.shape
         )
-        self.bias = nn.Parameter(torch.zeros(len(self.garments), 1))
+        self.bias = embedding(len(self.garments), 1, 0)
 
     def forward(self) -> Towers:
         return Towers(self.shoppers, self.garments, self.bias)

@@ -10,14 +10,21 @@ from moor.preference.towers import MlpHead, Towers, embedding
 
 class Settings(PairwiseSettings):
     dimensions: int = 32  # in each of the two branches
+    learning_rate: float = 0.01
+    batches: int = 8
+    patience: int = 15
 
 
 class NCF(Pairwise):
     def __init__(self, task: Task, settings: Settings) -> None:
         super().__init__()
         width = settings.dimensions
-        self.shoppers, self.garments = (embedding(count, width) for count in task.history.shape)
-        self.mlp_shoppers, self.mlp_garments = (embedding(n, width) for n in task.history.shape)
+        self.shoppers, self.garments = (
+            embedding(count, width, 0.01) for count in task.history.shape
+        )
+        self.mlp_shoppers, self.mlp_garments = (
+            embedding(n, width, 0.01) for n in task.history.shape
+        )
         self.product_weights = nn.Parameter(torch.ones(width))
         self.mlp = MlpHead(width)
 

@@ -14,7 +14,11 @@ DROPOUT = 0.1
 
 
 class Settings(PairwiseSettings):
-    layers: int = Field(3, ge=1, description="Propagation layers")
+    layers: int = Field(default=3, ge=1, description="Propagation layers")
+    learning_rate: float = 0.03
+    l2: float = 5
+    batches: int = 3
+    patience: int = 12
 
 
 class NGCF(Pairwise):
@@ -22,7 +26,8 @@ class NGCF(Pairwise):
         super().__init__()
         width, self.sizes = settings.dimensions, task.history.shape
         self.graph = normalised(bipartite(task.history))
-        self.nodes = embedding(sum(self.sizes), width)
+        self.nodes = embedding(sum(self.sizes), width, 0.01)
+        self.bias = embedding(self.sizes[1], 1, 0)
         self.sums = nn.ModuleList(nn.Linear(width, width) for _ in range(settings.layers))
         self.products = nn.ModuleList(nn.Linear(width, width) for _ in range(settings.layers))
 
@@ -34,7 +39,8 @@ class NGCF(Pairwise):
             nodes = F.leaky_relu(of_sum(around + nodes) + of_product(around * nodes), 0.2)
             nodes = F.dropout(nodes, DROPOUT, self.training)
             outputs.append(F.normalize(nodes))
-        return Towers(*torch.cat(outputs, 1).split(self.sizes))
+        shoppers, garments = torch.cat(outputs, 1).split(self.sizes)
+        return Towers(shoppers, garments, self.bias)
 
 
 def fit(task: Task, settings: Settings) -> Fitted:

@@ -16,12 +16,14 @@ from moor.section import Section
 
 
 class PairwiseSettings(Section):
-    dimensions: int = Field(64, ge=1, description="Width of an embedding")
-    learning_rate: float = Field(0.02, gt=0, description="Adam's step size")
-    l2: float = Field(0.01, ge=0, description="Strength of the L2 penalty")
-    batches: int = Field(8, ge=1, description="Steps per epoch")
-    epochs: int = Field(40, ge=1, description="Most epochs")
-    patience: int = Field(6, ge=1, description="Epochs without a validation gain before stopping")
+    dimensions: int = Field(default=64, ge=1, description="Width of an embedding")
+    learning_rate: float = Field(default=0.05, gt=0, description="Adam's step size")
+    l2: float = Field(default=1.5, ge=0, description="Strength of the L2 penalty")
+    batches: int = Field(default=4, ge=1, description="Steps per epoch")
+    epochs: int = Field(default=50, ge=1, description="Most epochs")
+    patience: int = Field(
+        default=6, ge=1, description="Epochs without a validation gain before stopping"
+    )
 
 
 class Pairwise(nn.Module):

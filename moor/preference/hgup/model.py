@@ -53,8 +53,9 @@ def fit_graph(task: Task, asked: Settings) -> Fitted:
                 sample = seen.sample(rng)
                 batch = _entries(targets, numbers == step % batches)[:, sample.garments]
                 if batch.nnz:
+                    shoppers, garments = batch.nonzero()
                     history = task.history[:, sample.garments]
-                    yield loss(model(sample), *batch.nonzero(), history, rng)
+                    yield loss(model(sample), shoppers, garments, history, rng)
 
     fitted = descend(model, losses, task, settings, settings.averaging)
     notes = []

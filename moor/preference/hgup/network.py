@@ -59,8 +59,8 @@ class HGUP(nn.Module):
             nodes = layer(nodes, edges)
             outputs.append(nodes)
         if self.settings.layer_fusion:  # equation 5
-            weighted = list(zip(self.fusion.softmax(0), outputs, strict=True))
-            nodes = {node: sum(w * output[node] for w, output in weighted) for node in nodes}
+            shares = self.fusion.softmax(0)[:, None, None]
+            nodes = {n: (shares * torch.stack([out[n] for out in outputs])).sum(0) for n in nodes}
         return self.head(nodes["shopper"], nodes["garment"])
 
     def inputs(self, graph: Graph) -> dict[str, Tensor]:
