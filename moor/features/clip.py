@@ -101,7 +101,7 @@ def _load(weights: Weights) -> tuple[open_clip.CustomTextCLIP, open_clip.tokeniz
                 force_preprocess_cfg={k: published[k] for k in ("mean", "std") if k in published},
                 require_pretrained=True,
             )
-        tokenizer = open_clip.get_tokenizer(weights.model)
+        tokenizer = _tokenizer(weights.model)
     except Exception as error:  # open_clip passes on whatever its downloader or a parser raises
         cause = str(error).strip().partition("\n")[0]
         raise MoorError(
@@ -111,6 +111,15 @@ def _load(weights: Weights) -> tuple[open_clip.CustomTextCLIP, open_clip.tokeniz
     if not isinstance(model.text, open_clip.transformer.TextTransformer):
         raise MoorError(f"features.model: {weights.model}'s text tower gives no inner layers.")
     return model, tokenizer
+
+
+def _tokenizer(model: str) -> open_clip.tokenizer.Tokenizer:
+    if "hf_tokenizer_name" not in open_clip.get_model_config(model)["text_cfg"]:
+        return open_clip.get_tokenizer(model)
+    from transformers import PretrainedConfig
+
+    # Otherwise transformers asks the hub for a config.json, which these models do not publish.
+    return open_clip.get_tokenizer(model, config=PretrainedConfig())
 
 
 def _fill(batch: Tensor, rows: int) -> Tensor:
