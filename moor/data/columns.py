@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
 
 from moor.data.report import Report, refuse
 from moor.data.settings import DataSettings
@@ -16,6 +17,9 @@ from moor.errors import MoorError
 
 MAX_TEXT = 20_000  # characters in a cell
 INVISIBLE = "\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\ufeff]"
+# How databases, R, pandas and spreadsheets write an empty cell. An id or a segment may be "NA".
+EMPTY = ["NULL", "null", "\\N", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "<NA>", "None"]
+MAY_BE_EMPTY = ["category", "colour", "title", "description", "image", "split", "time"]
 
 
 def read_columns(
@@ -31,29 +35,34 @@ def read_columns(
     )
     theirs: dict[str, str] = {_key(name): column for name, column in settings.columns.items()}
 
-    def meaning(heading: Any) -> str | None:
-        bare = _key(re.sub(r"[(\[（].*", "", str(heading)))  # "Price (EUR)"
-        found = (
-            theirs.get(_key(heading))
-            or ours.get(_key(heading))
-            or theirs.get(bare)
-            or ours.get(bare)
-        )
-        return found if found in wanted else None
+    def meaning(heading: Any) -> tuple[str | None, int]:
+        """The column that a heading names, and the rank of its claim: the lowest wins."""
+        key, bare = _key(heading), _key(re.sub(r"[(\[（].*", "", str(heading)))  # "Price (EUR)"
+        for found, rank in (
+            (theirs.get(_key(path.stem) + key) if key else None, 0),  # "items.id"
+            # A mapping may be meant for another file, as `id` is, so it never displaces an id.
+            (theirs.get(key), 2 if theirs.get(key, "").endswith("_id") else 1),
+            (ours.get(key), 2),
+            (theirs.get(bare) or ours.get(bare), 3),
+        ):
+            if found:
+                return found if found in wanted else None, rank
+        return None, 0
 
     def score(row: Sequence[Any]) -> int:
-        return len(set(map(meaning, row)) - {None})
+        return len({meaning(heading)[0] for heading in row} - {None})
 
     cells = read_sheet(path, score, settings.encoding, report)
     headings = [str(heading).strip() for heading in cells.columns]
-    chosen = {}
+    meanings, chosen = [meaning(heading) for heading in headings], {}
     for name in wanted:
-        found = [n for n, heading in enumerate(headings) if meaning(heading) == name]
-        found = [n for n in found if _key(headings[n]) in theirs] or found
+        ranks = {n: rank for n, (meant, rank) in enumerate(meanings) if meant == name}
+        found = [n for n in ranks if ranks[n] == min(ranks.values())]
         if len(found) > 1:
             raise MoorError(
                 f"{path.name}: columns {headings[found[0]]!r} and {headings[found[1]]!r} both "
-                f"mean {name}; rename one"
+                f"mean {name}; rename one, or pick it for this file with data.columns: "
+                f"{{{path.stem}.your name: {name}}}"
             )
         if found:
             chosen[name] = found[0]
@@ -65,6 +74,8 @@ def read_columns(
     for n, heading in enumerate(headings):
         if n not in chosen.values() and (heading or _text(cells.iloc[:, n], "").ne("").any()):
             reason = "MOOR has no such column here; data.columns can map it"
+            if meant := meanings[n][0]:
+                reason = f"column {headings[chosen[meant]]!r} gives the {meant}"
             report.note(path.name, "column left out", reason, column=heading or f"number {n + 1}")
 
     rows = pd.DataFrame({name: _text(cells.iloc[:, n], name) for name, n in chosen.items()})
@@ -75,6 +86,10 @@ def read_columns(
     again = pd.concat([rows[name] == headings[n] for name, n in chosen.items()], axis=1).all(axis=1)
     report.add(rows[again], required[0], "row left out", "it repeats the header")
     rows = rows[~again]
+    for name in (name for name in chosen if name in MAY_BE_EMPTY):
+        marked = rows[name].isin(EMPTY)
+        report.add(rows[marked], name, "taken as empty", "it marks a missing value")
+        rows[name] = rows[name].mask(marked, "")
     for name in required:
         blank = rows[name] == ""
         # An outfit's id typed on its first row only would cost every outfit its other garments.
@@ -91,6 +106,9 @@ def _key(heading: Any) -> str:
 
 
 def _text(cells: pd.Series, name: str) -> pd.Series:
+    if cells.dtype == pd.ArrowDtype(pa.float32()) and name == "price":
+        # Widened directly, 19.95 would be 19.950001, and so miss a budget of 19.95.
+        cells = cells.astype(pd.ArrowDtype(pa.string())).astype(pd.ArrowDtype(pa.float64()))
     if not isinstance(cells.dtype, pd.StringDtype):
         cells = cells.astype(object).map(lambda cell: _spelled(cell, name), na_action="ignore")
     text = cells.astype("str").fillna("").str.replace(INVISIBLE, "", regex=True)

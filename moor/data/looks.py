@@ -1,6 +1,8 @@
 """Give each garment its photo and its hue."""
 
 import hashlib
+import os
+import unicodedata
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -45,7 +47,8 @@ def add_looks(
 
     def distinct_photos() -> Iterator[tuple[str, bytes]]:
         stored = set()
-        loaded = each(load, [(image, image in measured) for image in images], workers, "Photos")
+        tasks = [(path, image in measured) for image, path in _on_disk(images, folder).items()]
+        loaded = each(load, tasks, workers, "Photos")
         for (jpeg, hue, fault), image in zip(loaded, images, strict=True):
             digest = "" if fault else hashlib.sha256(jpeg).hexdigest()[:32]
             found[image] = digest, hue, fault
@@ -68,6 +71,31 @@ def add_looks(
     return items.assign(photo=looks["photo"], hue=hue)
 
 
+def _on_disk(images: list[str], folder: Path) -> dict[str, str]:
+    """Each photo's path as the disk spells it. Windows and macOS overlook case and accents' form.
+
+    An export made there may say a.jpg for A.JPG. A name that fits two files is left as it is.
+    """
+
+    def loose(path: Path) -> str:
+        return unicodedata.normalize("NFC", str(path)).casefold()
+
+    paths = {image: image.replace("\\", "/") for image in images}
+    missing = {
+        image: loose(folder / path)
+        for image, path in paths.items()
+        if not os.path.exists(folder / path)  # noqa: PTH110 (Path.exists raises on a long name)
+    }
+    files: dict[str, list[Path]] = {name: [] for name in missing.values()}
+    for file in folder.rglob("*") if missing else ():
+        files.get(loose(file), []).append(file)
+    return paths | {
+        image: str(files[name][0].relative_to(folder))
+        for image, name in missing.items()
+        if len(files[name]) == 1
+    }
+
+
 def _load(task: tuple[str, bool], folder: Path, settings: HarmonySettings, keep: bool) -> Loaded:
     image, measure = task
     try:
@@ -85,7 +113,7 @@ def _contents(image: str, folder: Path) -> bytes:
     if "://" in image:
         raise MoorError("web addresses are not fetched; save the photo in the photo folder")
     try:
-        path = (folder / image.replace("\\", "/")).resolve()
+        path = (folder / image).resolve()
         if not path.is_relative_to(folder):
             raise MoorError("the path leads outside the photo folder (data.photos)")
         if not path.is_file():

@@ -26,8 +26,11 @@ def of_catalogue(
     rows = rows.astype(dict.fromkeys(texts, "str") | {"time": "datetime64[s]"})
     rows = rows.fillna(dict.fromkeys(texts, ""))
     known, wanted = among(rows["item_id"], listed), among(rows["item_id"], items["item_id"])
-    if not known.all() and settings.unknown_ids == "stop":
-        refuse(rows[~known], "item_id", _unknown(rows.loc[~known, "item_id"].iloc[0], listed))
+    unknown = rows[~known]
+    if settings.unknown_ids == "skip":  # that is for delisted garments, not for ids that lost zeros
+        unknown = unknown[among(unknown["item_id"].str.lstrip("0"), listed.str.lstrip("0"))]
+    if len(unknown):
+        refuse(unknown, "item_id", _unknown(unknown["item_id"].iloc[0], listed))
     report.add(rows[~known], "item_id", "row left out", "the garment is not in the catalogue")
     report.add(rows[known & ~wanted], "item_id", "row left out", "not a top or a bottom")
     return rows[wanted]

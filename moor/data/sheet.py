@@ -18,6 +18,7 @@ from moor.errors import MoorError
 MAX_BYTES = {".csv": 2e9, ".tsv": 2e9, ".txt": 2e9, ".parquet": 2e9, ".xlsx": 2e8}
 # What spreadsheets save. Offered every code page, detection picks odd ones for short files.
 ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252", "cp1251", "cp932", "gb18030", "cp949"]
+OTHER_TABLES = (".xls", ".xlsm", ".xlsb", ".ods", ".numbers", ".json", ".jsonl", ".gz")
 SEPARATORS = ",;\t|"
 HEADER_ROWS = 50  # how far down a header is looked for
 BLOCK = 200_000  # rows held as Python objects at once
@@ -26,15 +27,35 @@ Row = Sequence[Any]
 Score = Callable[[Row], int]
 
 
-def find_sheet(folder: Path, name: str) -> Path | None:
-    """The one file called `name`, in any letter case and any supported format."""
-    found = sorted(
+def find_sheets(folder: Path, names: list[str], report: Report) -> list[Path | None]:
+    """The one table of each name, in any letter case and any supported format.
+
+    Other tables are reported. One that was surely meant for a missing name stops the run.
+    """
+    tables = sorted(
         path
         for path in folder.iterdir()
-        if path.stem.lower() == name and path.suffix.lower() in MAX_BYTES and path.is_file()
+        if path.suffix.lower() in (*MAX_BYTES, *OTHER_TABLES)
+        and not path.name.startswith((".", "~$"))  # hidden, or Excel's lock on an open workbook
     )
+    sheets = [_named(tables, name) for name in names]
+    for path in tables:
+        if path not in sheets:
+            reason = f"only tables called {', '.join(names)} are read"
+            report.note(path.name, "file left out", reason)
+    return sheets
+
+
+def _named(tables: list[Path], name: str) -> Path | None:
+    found = [p for p in tables if p.stem.lower() == name and p.suffix.lower() in MAX_BYTES]
     if len(found) > 1:
-        raise MoorError(f"{folder} has both {found[0].name} and {found[1].name}; keep one")
+        raise MoorError(f"{found[0].parent} has both {found[0].name} and {found[1].name}; keep one")
+    for path in () if found else tables:
+        if re.fullmatch(rf"{name}?[\W\d_]*", path.name.lower().split(".")[0]):  # "Outfit (1)"
+            raise MoorError(
+                f"{path.name} is not read; save it as {name}.csv (or .tsv, .xlsx, .parquet), or "
+                f"move it out of {path.parent}"
+            )
     return found[0] if found else None
 
 
@@ -44,7 +65,8 @@ def read_sheet(path: Path, score: Score, encoding: str | None, report: Report) -
     `score` says how much a row looks like the header. The best one decides the sheet, the
     separator and where the table starts.
     """
-    kind, size = path.suffix.lower(), path.stat().st_size
+    parts = path.rglob("*") if path.is_dir() else [path]  # Spark writes Parquet as a folder
+    kind, size = path.suffix.lower(), sum(part.stat().st_size for part in parts)
     if size > MAX_BYTES[kind]:
         raise MoorError(f"{path.name} is larger than the limit of {MAX_BYTES[kind] / 1e6:,.0f} MB")
     if size == 0:
@@ -170,6 +192,10 @@ def _rows(file: str, text: str, separator: str) -> Iterator[list[str]]:
             if len(spanned) > 1:
                 whole = "".join(spanned).rstrip()
                 next(csv.reader([whole], delimiter=separator, skipinitialspace=True, strict=True))
+                # Tabbed files are often unquoted, so a later inch mark can close a stray quote.
+                tabs = {line.count("\t") for line in spanned}
+                if separator == "\t" and len(row) > 1 and tabs == {len(row) - 1}:
+                    raise csv.Error(f"it takes in the next {len(spanned) - 1} rows")
             spanned.clear()
             yield row
             number += 1

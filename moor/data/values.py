@@ -8,9 +8,10 @@ import pandas as pd
 from moor.data.report import Report, refuse
 
 CURRENCY = (
-    r"(?:[A-Z]{0,2}[$€£¥₹₩₽₺₪฿円元]|[A-Z]{3}|(?i:euros?|eur|usd|gbp|kr|zł|kč|ft|fr|rs|lei)\.?)"
+    r"(?:[A-Z]{0,2}[$€£¥₹₩₽₺₪฿円元원]|[A-Z]{3}"
+    r"|(?i:euros?|eur|usd|gbp|chf|sek|nok|dkk|pln|kr|zł|kč|ft|fr|rs|lei|руб|грн)\.?)"
 )
-AMOUNT = re.compile(rf"{CURRENCY}?\s*([.,]?\d[\d.,' ’]*?)(?:[.,]-+)?\s*{CURRENCY}?")
+AMOUNT = re.compile(rf"{CURRENCY}?\s*([.,]?\d[\d.,' ’]*?)(?:[.,:]-+)?\s*{CURRENCY}?")
 SCIENTIFIC = r"\d(?:[.,]\d+)?[eE][+-]\d+"
 CLOCK = r"(?:T|,? +)\d{1,2}:\d\d.*$"
 YEAR_FIRST = re.compile(r"(\d{4})[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)[日.]?|(\d{4})(\d\d)(\d\d)")

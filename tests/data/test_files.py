@@ -28,6 +28,7 @@ SAVED = {
     "total row": ITEMS + "Total,,,,,1299.45\n",
     "repeated header and rows": ITEMS + ITEMS,
     "headings": f" Item ID ,ROLE,Category,color,Title,Price (EUR)\n{BODY}",
+    "second price": TABLE.assign(**{"Price (old)": "99"}),
     "roles": ITEMS.replace(",top,", ", Tops ,").replace(",bottom,", ",BOTTOM.,"),
     "index column": TABLE.to_csv(),
     "trailing separators": f"{HEADER}\n" + BODY.replace("\n", ",,\n"),
@@ -67,12 +68,13 @@ def test_rows_keep_their_numbers_across_blocks(tmp_path, clean, monkeypatch):
     assert places(report, "garment left out") == [["items.csv", "7", "role"]]
 
 
-@pytest.mark.parametrize("name", ["Items.XLSX", "items.parquet"])
+@pytest.mark.parametrize("name", ["Items.XLSX", "items.parquet", "items.parquet/part-0.parquet"])
 def test_typed_files_give_the_same_tables(tmp_path, clean, name):
     source = write_shop(tmp_path / "shop", None)
     typed = TABLE.assign(price=pd.to_numeric(TABLE["price"]))
     if name.endswith("parquet"):
-        typed.set_index("item_id").to_parquet(source / name)
+        (source / name).parent.mkdir(exist_ok=True)
+        typed.astype({"price": "float32"}).set_index("item_id").to_parquet(source / name)
     else:
         with pd.ExcelWriter(source / name, engine="openpyxl") as book:
             pd.DataFrame({"Read me": ["Stock"]}).to_excel(book, sheet_name="Notes")
@@ -108,6 +110,41 @@ def test_the_config_maps_columns_and_categories(tmp_path, clean):
         source, columns=columns, tops=["shirt", "SWEATER"], bottoms=["Jeans", "skirt"]
     )
     assert_same(tables, clean)
+
+
+def test_a_mapping_never_displaces_an_id_unless_it_names_the_file(tmp_path, clean):
+    bought = pd.read_csv(io.StringIO(INTERACTIONS), dtype=str, keep_default_na=False)
+    items, outfits = ITEMS.replace("item_id", "id"), OUTFITS.replace("outfit_id", "id")
+    source = write_shop(tmp_path / "shop", items, outfits, bought.assign(id="001"))
+    with pytest.raises(MoorError, match="interactions.csv: columns 'item_id' and 'id' both"):
+        build(source, columns={"id": "item_id", "outfits.id": "outfit_id"})
+    tables, _ = build(source, columns={"items.id": "item_id", "outfits.id": "outfit_id"})
+    assert_same(tables, clean)
+
+
+@pytest.mark.parametrize("marker", ["NULL", "\\N", "NA", "#N/A"])
+def test_a_marker_for_missing_is_an_empty_cell(tmp_path, marker):
+    def shop(name, mark):
+        items = TABLE.assign(category=mark, colour=mark, title=mark)
+        bought = f"user_id,item_id,time,split\nu,NA,{mark},{mark}\nu,003,2024-03-25,\n"
+        return build(write_shop(tmp_path / name, items, None, bought))
+
+    tables, report = shop("marked", marker)
+    assert_same(tables, shop("empty", "")[0])
+    assert len(places(report, "taken as empty")) == 3 * len(TABLE) + 2
+
+
+@pytest.mark.parametrize("name", ["Outfit.csv", "outfits (1).csv", "outfits.xls", "outfits.csv.gz"])
+def test_a_table_that_is_not_read_is_never_passed_over(tmp_path, clean, name):
+    source = write_shop(tmp_path / "shop")
+    for other in (name, "~$items.xlsx", "._items.csv"):
+        (source / other).write_text(OUTFITS)
+    tables, report = build(source)
+    assert_same(tables, clean)
+    assert places(report, "file left out") == [[name, "", ""]]
+    (source / "outfits.csv").unlink()
+    with pytest.raises(MoorError, match="is not read; save it as outfits.csv"):
+        build(source)
 
 
 def test_a_detected_code_page_is_shown_and_can_be_overruled(tmp_path):
@@ -151,6 +188,8 @@ def test_unknown_garments_can_be_skipped_and_are_then_reported(tmp_path, clean):
     tables, report = build(source, unknown_ids="skip")
     assert_same(tables, clean)
     assert places(report, "row left out") == [["interactions.csv", "5", "item_id"]]
+    with pytest.raises(MoorError, match="'3' is not in the catalogue, which has '003'"):
+        build(write_shop(source, outfits=OUTFITS.replace("003", "3")), unknown_ids="skip")
 
 
 MANY = "".join(f"x{n},top,,,,\n" for n in range(50))
@@ -173,6 +212,10 @@ REFUSED = [
     (
         {"items": ITEMS.replace("Wool sweater", "x" * 20_001)},
         "row 3, column title.* limit of 20,000",
+    ),
+    (
+        {"items": 'item_id\trole\ttitle\n001\ttop\t"Anna\nNA\ttop\tTee\n003\tbottom\tJeans 32"\n'},
+        "row 2: a quote is not closed.*next 2 rows",
     ),
     ({"items": ITEMS.replace("003", "1.11565E+11")}, "row 4, column item_id.*rounded"),
     ({"items": TABLE.assign(segment=["a", "a", "b", "b"])}, "so does every segment"),

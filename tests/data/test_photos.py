@@ -103,6 +103,20 @@ def test_a_bad_photo_costs_its_garment_the_image_and_nothing_more(tmp_path):
     assert all(fault in reasons[image[:80]] for image, fault in faults.items())
 
 
+def test_a_path_finds_its_photo_as_it_would_on_windows_or_a_mac(tmp_path):
+    source = shop_with(
+        tmp_path / "shop", ["img/a.jpg", "Img/caf\xe9.jpg", "Img/b.jpg", "Img/B.jpg"]
+    )
+    (source / "Img").mkdir()
+    files = {"A.JPG": "red", "cafe\u0301.jpg": "blue", "B.jpg": "lime", "B.JPG": "yellow"}
+    for name, colour in files.items():
+        (source / "Img" / name).write_bytes(picture(colour))
+    tables, report = build(source)
+    hues = tables.items.set_index("item_id")["hue"].dropna().to_dict()
+    assert hues == pytest.approx({"g0": 0, "g1": 240, "g3": 120}, abs=2)
+    assert report["value"].tolist() == ["Img/b.jpg"]
+
+
 @pytest.mark.filterwarnings("ignore:.*fork")
 def test_workers_read_a_separate_photo_folder_and_store_equal_photos_once(tmp_path):
     (folder := tmp_path / "photos").mkdir()

@@ -33,12 +33,18 @@ def days(*cells, order=None):
         "1 234,5",
         "CHF 1'234.50",
         "$1,234.5",
+        "1 234,50 руб.",
+        "1234,5 sek",
         "１２３４．５",
         "1.2345E+03",
     ],
 )
 def test_a_price_is_read_however_it_is_spelled(text):
     assert prices(text) == [1234.5]
+
+
+def test_a_dash_stands_for_no_cents():
+    assert prices("199,-", "199:-") == [199, 199]
 
 
 def test_an_open_price_follows_its_column_or_the_setting():

@@ -9,7 +9,7 @@ from moor.data.columns import read_columns
 from moor.data.records import Records, fold, roles
 from moor.data.report import Report, refuse
 from moor.data.settings import DataSettings
-from moor.data.sheet import find_sheet
+from moor.data.sheet import find_sheets
 from moor.errors import MoorError
 
 ITEM = ["role", "category", "colour", "title", "description", "image", "price", "segment"]
@@ -23,9 +23,7 @@ SPLITS = {
 
 
 def read(source: Path, settings: DataSettings, report: Report, workers: int) -> Records:
-    items, outfits, purchases = (
-        find_sheet(source, name) for name in ("items", "outfits", "interactions")
-    )
+    items, outfits, purchases = find_sheets(source, ["items", "outfits", "interactions"], report)
     if items is None:
         raise MoorError(f"items.csv (or .tsv, .xlsx, .parquet) is missing from {source}")
     if outfits is None and purchases is None:
