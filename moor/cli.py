@@ -98,7 +98,7 @@ def export(
     results: o.Results = None,
     as_json: o.Json = False,
 ) -> None:
-    """Write shoppers' lists as CSV, or as a workbook if --out ends in .xlsx."""
+    """Write shoppers' lists as CSV, or by the ending of --out: .xlsx or .json."""
     _run("export", locals())
 
 

@@ -23,6 +23,9 @@ class Command:
 
     def __init__(self, options: dict[str, Any]) -> None:
         self.options = options
+        for name in ("role", "text", "price"):
+            if options.get(name) not in (None, "") and options["photo"] is None:
+                raise MoorError(f"--{name} describes the garment in --photo, and there is none.")
         self.filters = Filters(
             **{f.name: options[f.name] for f in fields(Filters) if f.name in options}
         )
@@ -68,6 +71,9 @@ class Command:
             raise MoorError("This data has no shoppers, so there are no lists to export.")
         if out and (Path(out).is_dir() or not Path(out).parent.is_dir()):
             raise MoorError(f"{out} is not a file in a folder that exists.")
+        kind = ".json" if self.options["as_json"] else Path(out or "").suffix.lower() or ".csv"
+        if kind not in (".csv", ".xlsx", ".json"):
+            raise MoorError(f"--out must end in .csv, .xlsx or .json, not {kind}.")
         lists = {user: self._list(user) for user in tqdm(users, unit="shopper", disable=None)}
         rows = pd.concat(lists, names=["user_id", "rank"]).reset_index()
         rows["rank"] += 1
@@ -76,8 +82,7 @@ class Command:
             user, reason = short[0]
             rows.attrs["reason"] = f"Short or empty lists: {len(short)}. For {user!r}: {reason}"
             typer.echo(rows.attrs["reason"], err=True)
-        as_json = self.options["as_json"]
-        table = export_xlsx if out and Path(out).suffix.lower() == ".xlsx" else export_csv
+        as_json, table = kind == ".json", export_xlsx if kind == ".xlsx" else export_csv
         content = export_json(recommender, rows).encode() if as_json else table(recommender, rows)
         if out:
             Path(out).write_bytes(content)

@@ -46,11 +46,8 @@ def write_results(folder, settings=None, change=lambda tables: tables):
 
     garments, history = features.image.astype(np.float32), tables.counts("train")
     factors = Factors(history @ garments / 10, garments, np.zeros(len(garments), np.float32))
-    fold_in = np.eye(garments.shape[1] + 1, garments.shape[1], dtype=np.float32)
     (folder / layout.PREFERENCE).mkdir()
-    Scorer(factors, history, sparse.csr_matrix(history.sign()), fold_in).save(
-        folder / layout.PREFERENCE
-    )
+    Scorer(factors, history, sparse.csr_matrix(history.sign())).save(folder / layout.PREFERENCE)
 
     manifest = {"format": layout.FORMAT, "settings": {"seed": 0, **(settings or {})}}
     (folder / layout.MANIFEST).write_text(json.dumps(manifest))

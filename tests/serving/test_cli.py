@@ -85,6 +85,8 @@ def test_export_keeps_text_as_text(r, moor, tmp_path):
     ]
     assert rows["top_title"].eq(f"'{HOSTILE}").all()
     assert len(json.loads(moor("export -k 3 --json").stdout)["outfits"]) == 3 * len(r.users)
+    moor(f"export u0 -o {tmp_path}/a.json")
+    assert len(json.loads((tmp_path / "a.json").read_bytes())["outfits"]) == 10
 
     assert moor(f"export u0 -k 2 {others} -o {tmp_path}/a.xlsx").exit_code == 0
     header, first, _ = load_workbook(tmp_path / "a.xlsx").active.rows
@@ -107,6 +109,8 @@ def test_export_keeps_text_as_text(r, moor, tmp_path):
         ("score 0000 --photo absent.png", "absent.png"),
         ("score 0000", "a top and a bottom"),
         ("score 0000 0002", "'0002' is not a bottom"),
+        ("complete 0000 --price 50", "--price describes"),
+        ("export -o a.parquet", "not .parquet"),
         ("export -o absent/a.csv", "absent/a.csv"),
     ],
 )
