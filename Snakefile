@@ -6,14 +6,24 @@ from snakemake.utils import min_version
 min_version("9.27")
 sys.path.insert(0, workflow.basedir)
 
+from moor.project import config_file
 
-configfile: f"{workflow.basedir}/config.yaml"
+
+configfile: config_file()
+
+
+# Jobs that share each large step. Change them with --set-scatter; no result depends on them.
+scattergather:
+    encode=1,
+    index=2,
+    search=4,
 
 
 include: "workflow/rules/common.smk"
 include: "workflow/rules/data.smk"
 include: "workflow/rules/features.smk"
 include: "workflow/rules/models.smk"
+include: "workflow/rules/index.smk"
 include: "workflow/rules/search.smk"
 include: "workflow/rules/study.smk"
 include: "workflow/rules/publish.smk"

@@ -6,7 +6,7 @@ dataset: demo  # One of: demo, csv, iqon3000, iqon3000_split, mango, hm, polyvor
 source: null  # The data set's folder; the demo needs none
 results: null  # Where to build; null means results/<dataset>
 seed: 0  # Drives the split, training and search
-shards: 4  # Jobs that share the shoppers' searches
+gpu: null  # Use a GPU; null: if this machine has one
 
 data:  # Reading, filtering and splitting
   photos: null  # The folder of photos; nothing outside it is read. Default: the source

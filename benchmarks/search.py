@@ -19,9 +19,9 @@ from tqdm import tqdm
 
 from moor.recommender import Recommender
 from moor.search import grid
+from moor.search.bounds import make_index
 from moor.search.evolution import evolve
 from moor.search.exact import exact_front
-from moor.search.index import make_index
 from moor.search.query import Garments, Query
 from moor.search.settings import EvolutionSettings, IndexSettings
 

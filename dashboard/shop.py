@@ -10,6 +10,7 @@ import pandas as pd
 import streamlit as st
 
 from dashboard import cards, url
+from moor.project import ROOT
 from moor.recommender import Recommender
 from moor.results.layout import MANIFEST, TABLES
 from moor.results.release import Release
@@ -53,15 +54,15 @@ class Shop:
             words = words + " " + items[column]
         return words.str.lower()
 
-    def say_missing(self, what: str, *target: str) -> None:
-        """Say that `what` is not built, with the command for `target`, or for everything."""
+    def say_missing(self, what: str, target: str = "all") -> None:
+        """Say that `what` is not built, with the command for `target`."""
         dataset = self.release.settings("dataset")
         config = {"dataset": dataset, "results": self.folder, "seed": self.release.settings("seed")}
         if dataset != "demo":
             config["source"] = self.release.settings("source")
         cards.notice(f"Not built yet: {what}. Run this, with your --configfile if you used one:")
         pairs = [f"{key}={value}" for key, value in config.items()]
-        command = shlex.join(["snakemake", "--cores", "all", *target, "--config", *pairs])
+        command = shlex.join(["moor", "run", target, "--config", *pairs])
         st.code(command, language="bash", wrap_lines=True)
 
     def serves_shoppers(self) -> bool:
@@ -82,7 +83,7 @@ def results_root() -> Path:
     if named := os.environ.get("MOOR_RESULTS"):
         return Path(named).expanduser().absolute()
     here = Path.cwd() / "results"
-    return here if here.is_dir() else Path(__file__).resolve().parents[1] / "results"
+    return here if here.is_dir() else ROOT / "results"
 
 
 def find_folders(root: Path) -> dict[str, Path]:

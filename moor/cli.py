@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
+from moor import launch
 from moor.data.command import check
 from moor.errors import MoorError
 from moor.serving import options as o
@@ -16,6 +17,9 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
+app.command()(check)
+app.command(context_settings=launch.PASS_ON)(launch.run)
+app.command(context_settings=launch.PASS_ON)(launch.dashboard)
 
 
 @app.command()
@@ -100,9 +104,6 @@ def export(
 ) -> None:
     """Write shoppers' lists as CSV, or by the ending of --out: .xlsx or .json."""
     _run("export", locals())
-
-
-app.command()(check)
 
 
 def _run(name: str, options: dict[str, Any]) -> None:

@@ -270,5 +270,5 @@ class Recommender:
 def _not_built(target: str) -> MoorError:
     return MoorError(
         f"The {target} stage is not in these results. Build it, with the same --config as before: "
-        f"snakemake --cores all {target}"
+        f"moor run {target}"
     )

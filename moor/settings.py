@@ -1,5 +1,7 @@
 """The whole config, checked. Needs only pydantic and YAML, so any launcher can load it."""
 
+from collections.abc import Iterable
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +26,7 @@ class Settings(Section):
     source: str | None = Field(None, description="The data set's folder; the demo needs none")
     results: str | None = Field(None, description="Where to build; null means results/<dataset>")
     seed: int = Field(0, ge=0, lt=2**31, description="Drives the split, training and search")
-    shards: int = Field(4, ge=1, le=1000, description="Jobs that share the shoppers' searches")
+    gpu: bool | None = Field(None, description="Use a GPU; null: if this machine has one")
     data: DataSettings = Field(DataSettings(), description="Reading, filtering and splitting")
     features: FeatureSettings = Field(FeatureSettings(), description="CLIP")
     preference: PreferenceSettings = Field(PreferenceSettings(), description="HGUP")
@@ -33,9 +35,9 @@ class Settings(Section):
     study: StudySettings = Field(StudySettings(), description="The paper's tables and figures")
 
 
-def load_settings(configfile: Path | None, overrides: dict[str, Any]) -> Settings:
-    """Defaults, then the file, then `overrides`. The data set fills what is left at null."""
-    config = merged(_read(configfile) if configfile else {}, overrides)
+def load_settings(files: Iterable[Path], overrides: dict[str, Any]) -> Settings:
+    """Defaults, then each file, then `overrides`. The data set fills what is left at null."""
+    config = reduce(merged, [*map(_read, files), overrides])
     dataset = str(config.get("dataset", "demo")).strip().lower()
     if dataset not in DATASETS:
         raise MoorError(f"Unknown dataset {dataset!r}. Choose one of: {', '.join(DATASETS)}.")

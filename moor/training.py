@@ -42,12 +42,13 @@ def fit(
     best = _copy(model)
     if checkpoint and checkpoint.exists():
         curve, best = _resume(checkpoint, model, optimiser)
-    with tqdm(total=epochs, initial=len(curve), desc=type(model).__name__, unit="epoch") as bar:
+    with tqdm(total=epochs, initial=len(curve), desc="Training", unit="epoch") as bar:
         while len(curve) < epochs and len(curve) - best_epoch(curve) < patience:
             started, epoch = time.perf_counter(), len(curve) + 1
             rng = np.random.default_rng([seed, epoch])
             torch.manual_seed(int(rng.integers(2**62)))
-            loss = _descend(model.train(), optimiser, losses(epoch, rng))
+            model.train()
+            loss = _descend(optimiser, losses(epoch, rng))
             model.eval()
             with torch.no_grad():
                 score = float(validate()) if validate else np.nan
@@ -70,7 +71,7 @@ def best_epoch(curve: Curve | pd.DataFrame) -> int:
     return len(scores) if np.isnan(scores).all() else int(np.nanargmax(scores)) + 1
 
 
-def _descend(model: nn.Module, optimiser: torch.optim.Optimizer, losses: Iterable[Tensor]) -> float:
+def _descend(optimiser: torch.optim.Optimizer, losses: Iterable[Tensor]) -> float:
     values = []
     for loss in losses:
         optimiser.zero_grad()
@@ -78,7 +79,7 @@ def _descend(model: nn.Module, optimiser: torch.optim.Optimizer, losses: Iterabl
         optimiser.step()
         values.append(loss.item())
     if not np.isfinite(values).all():
-        raise MoorError(f"{type(model).__name__}'s loss is not finite: lower its learning_rate.")
+        raise MoorError("The loss is not finite: lower this model's learning_rate.")
     return float(np.mean(values))
 
 

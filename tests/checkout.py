@@ -32,7 +32,8 @@ class Checkout:
         return self.path / "results/demo"
 
     def start(self, *arguments, stdout=subprocess.PIPE):
-        command = [sys.executable, "-m", "snakemake", "--configfile", SMALL, "--cores", "2"]
+        command = [sys.executable, "-m", "snakemake", "--configfile", SMALL]
+        command += ["--set-scatter", "search=2", "--cores", "2"]
         return subprocess.Popen(
             [*command, *map(str, arguments)],
             cwd=self.path,

@@ -5,7 +5,6 @@ import shutil
 import pandas as pd
 import pytest
 
-from moor.compatibility import scorer
 from moor.compatibility import train as compatibility
 from moor.data.demo.shop import generate
 from moor.data.photos import Photos
@@ -17,7 +16,6 @@ from moor.digest import digest_path
 from moor.features.encode import encode_catalogue
 from moor.preference import train as preference
 from moor.recommender import Recommender
-from moor.search.index import build_index
 from moor.serving.batch import search_shard
 from moor.settings import Settings
 
@@ -53,9 +51,7 @@ def build(shop, tmp_path):
         for kind, model in ((preference, "hgup"), (compatibility, "mmoc")):
             checkpoint = out / f"{model}.safetensors"
             kind.train(model, tables, features, {"epochs": 3}, 0, out / model, checkpoint)
-        vectors = scorer.load(out / "mmoc").vectors
-        build_index(tables, vectors, settings.search.index, 0, out / "index")
-        parts = (out / part for part in ("data", "features", "hgup", "mmoc", "index"))
+        parts = *(out / part for part in ("data", "features", "hgup", "mmoc")), None
         return out, search_shard(Recommender.from_parts(*parts, settings.model_dump()), 0, 1)[1]
 
     return build

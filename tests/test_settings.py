@@ -17,10 +17,10 @@ def test_config_file_lists_every_setting_with_its_default_and_a_comment():
 
 def test_a_data_set_fills_only_what_is_left_open():
     named = {"dataset": "IQON3000", "source": "x"}
-    settings = load_settings(ROOT / "config.yaml", named)
+    settings = load_settings([ROOT / "config.yaml"], named)
     assert (settings.results, settings.features.model) == ("results/iqon3000", "ViT-B-16-SigLIP2")
     chosen = named | {"features": {"model": "ViT-L-14", "pretrained": "openai"}}
-    assert load_settings(ROOT / "config.yaml", chosen).features.model == "ViT-L-14"
+    assert load_settings([ROOT / "config.yaml"], chosen).features.model == "ViT-L-14"
 
 
 @pytest.mark.parametrize(
@@ -40,11 +40,11 @@ def test_a_data_set_fills_only_what_is_left_open():
 )
 def test_a_bad_setting_is_named(config, named):
     with pytest.raises(MoorError, match=named):
-        plan_runs(load_settings(None, config))
+        plan_runs(load_settings([], config))
 
 
 def test_the_paper_preset_serves_the_paper_models_without_training_them_twice():
-    assert "hgup_paper" in plan_runs(load_settings(None, {}))["preference"]
-    runs = plan_runs(load_settings(ROOT / "workflow/presets/paper.yaml", {}))
+    assert "hgup_paper" in plan_runs(load_settings([], {}))["preference"]
+    runs = plan_runs(load_settings([ROOT / "workflow/presets/paper.yaml"], {}))
     assert "hgup_paper" not in runs["preference"]
     assert "mmoc_paper" not in runs["compatibility"]

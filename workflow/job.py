@@ -1,6 +1,7 @@
 """What every rule's script shares: its log, its errors, and data that cannot feed it."""
 
 import logging
+import resource
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -36,6 +37,8 @@ def run(main: Callable[[Any], None], job: Any) -> None:
         logger.exception("%s: %s", type(error).__name__, error)
         sys.exit(1)
     finally:
+        # Snakemake's benchmark samples the memory only every 30 s, and so misses peaks.
+        logger.debug("ru_maxrss: %d", resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
         ours = [name for name in sys.modules if name.startswith(("moor.", "dashboard."))]
         logger.debug("Modules: %s", " ".join(sorted(ours)))
         file.close()
@@ -45,6 +48,12 @@ def output_folder(job: Any) -> Path:
     folder = Path(job.output[0])
     folder.mkdir(parents=True, exist_ok=True)
     return folder
+
+
+def shard_of(job: Any) -> tuple[int, int]:
+    """A scattered job's number, from 0, and how many there are."""
+    number, count = job.wildcards["scatteritem"].split("-of-")
+    return int(number) - 1, int(count)
 
 
 def optional(path: str | Path | None) -> Path | None:

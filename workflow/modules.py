@@ -4,7 +4,7 @@ import ast
 from functools import cache
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+from moor.project import LIBRARY, ROOT
 
 
 def module_files(*modules: str) -> list[Path]:
@@ -12,7 +12,9 @@ def module_files(*modules: str) -> list[Path]:
     found: set[Path] = set()
     waiting = list(modules)
     while waiting:
-        file = ROOT.joinpath(*waiting.pop().split(".")).with_suffix(".py")
+        package, *inner = waiting.pop().split(".")
+        folder = LIBRARY if package == "moor" else ROOT / package
+        file = folder.joinpath(*inner).with_suffix(".py")
         if file not in found and file.is_file():
             found.add(file)
             waiting += imported_names(file)

@@ -20,14 +20,12 @@ from moor.compatibility.scorer import VectorScorer
 from moor.compatibility.settings import Modality, NetworkSettings
 from moor.compatibility.trials import auc, draw_trials
 from moor.compatibility.usage import Usage
-from moor.device import best_device
+from moor.device import best_device, mixed_precision
 from moor.errors import NotApplicable
-from moor.features.precision import fastest_dtype
 from moor.training import best_epoch, fit
 
 CURVE = "curve.csv"
 VALIDATION_NEGATIVES = 20
-MIXED_PRECISION_WIDTH = 256  # narrower networks lose more in casts than they gain
 
 
 class Compatibility(nn.Module):
@@ -83,14 +81,12 @@ def learn(
     network = kind(shapes, len(content.labels["category"]) + 1, settings)
     model = Compatibility(network, settings.averaging).to(device)
     batch_size = max(settings.batch_size, ceil(len(usage.pairs) / settings.max_steps))
-    wide = device.type == "cuda" or settings.width >= MIXED_PRECISION_WIDTH
-    mixed = wide and fastest_dtype(device) == torch.bfloat16
 
     def losses(epoch: int, rng: np.random.Generator) -> Iterator[Tensor]:
         for pairs, view in usage.folds(rng):
             inputs, rivals = garments.inputs(view, shapes), Rivals(groups, view.counts, pairs)
             for rows in np.array_split(rng.permutation(pairs), ceil(len(pairs) / batch_size)):
-                with torch.autocast(device.type, torch.bfloat16, enabled=mixed):
+                with mixed_precision(device, settings.width):
                     loss = network.loss(Batch(rows[:, 0], rows[:, 1], inputs, rivals, rng))
                 yield loss
                 model.follow()

@@ -7,8 +7,7 @@ from typing import Annotated
 import typer
 
 from moor.errors import MoorError
-
-CONFIG = Path("config.yaml")
+from moor.project import config_file
 
 
 def check(
@@ -19,7 +18,7 @@ def check(
         str | None, typer.Option(help="Its layout. Default: csv for a SOURCE, else the config's.")
     ] = None,
     configfile: Annotated[
-        Path | None, typer.Option(help="Settings. Default: config.yaml, if it is here.")
+        Path | None, typer.Option(help="Settings, laid over those of config.yaml.")
     ] = None,
     report: Annotated[Path | None, typer.Option(help="Write the full report to this CSV.")] = None,
 ) -> None:
@@ -33,7 +32,7 @@ def check(
     if dataset:
         overrides["dataset"] = dataset
     try:
-        settings = load_settings(configfile or (CONFIG if CONFIG.exists() else None), overrides)
+        settings = load_settings(filter(None, [config_file(), configfile]), overrides)
         with TemporaryDirectory() as scratch:
             folder = Path(settings.source or scratch).expanduser()
             if report and report.resolve().is_relative_to(folder.resolve()):

@@ -17,6 +17,7 @@ WEIGHTS = np.linspace(0, 1, 101)
 # Declared here, so that scoring one kind of model imports nothing of the other kind.
 class PreferenceScorer(Protocol):
     def scores(self, users: ArrayLike) -> NDArray[np.float32]: ...
+    def raw_scores(self, users: ArrayLike) -> NDArray[np.float32]: ...
 
 
 class CompatibilityScorer(Protocol):
@@ -71,9 +72,9 @@ def _margins(
     """How far each true bottom leads its negative, in preference and compatibility: (rows, 2)."""
     users, tops, bottoms, negatives = rows.T
     margins = np.zeros((len(rows), 2))
-    for user in np.unique(users[users >= 0]):
-        own = users == user
-        scores = preference.scores(np.array([user]))[0]
-        margins[own, 0] = scores[bottoms[own]] - scores[negatives[own]]
+    for user, own in pd.Series(users).groupby(users).indices.items():
+        if user >= 0:
+            scores = preference.scores(np.array([user]))[0]
+            margins[own, 0] = scores[bottoms[own]] - scores[negatives[own]]
     margins[:, 1] = compatibility.pairs(tops, bottoms) - compatibility.pairs(tops, negatives)
     return margins

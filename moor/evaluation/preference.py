@@ -45,7 +45,7 @@ def evaluate(
     hits, wanted = defaultdict(list), defaultdict(list)
     rng = np.random.default_rng(seed)
     lots = rng.permutation(len(seen))
-    for user, scores in _scored(scorer, np.flatnonzero(held_out.getnnz(axis=1))):
+    for user, scores in scored(scorer, np.flatnonzero(held_out.getnnz(axis=1))):
         if user in given_rows:
             pair_scores[given_rows[user]] = scores[given[given_rows[user], 2:]]
         for protocol, listed, answers in _lists(
@@ -70,12 +70,13 @@ def evaluate(
     return pd.DataFrame(rows)
 
 
-def _scored(
+def scored(
     scorer: pairs.PreferenceScorer, users: Positions
 ) -> Iterator[tuple[int, NDArray[np.float32]]]:
+    """Each shopper with their scores of the whole catalogue."""
     for start in tqdm(range(0, len(users), BLOCK), desc="Ranking", unit="block"):
         block = users[start : start + BLOCK]
-        yield from zip(block, scorer.scores(block), strict=True)
+        yield from zip(block, scorer.raw_scores(block), strict=True)
 
 
 def _lists(

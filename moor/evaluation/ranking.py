@@ -7,7 +7,11 @@ from numpy.typing import NDArray
 def top_k(scores: NDArray[np.float32], k: int, lots: NDArray[np.int64]) -> NDArray[np.intp]:
     """Positions of the `k` best scores, best first. Of tied scores, the lowest lot wins."""
     k = min(k, len(scores))
-    best = np.flatnonzero(scores >= np.partition(scores, -k)[-k])
+    # The k-th best of these groups' maxima is a floor that few scores reach, and is found in one
+    # quick pass, where partitioning all the scores takes several.
+    groups = min(max(4 * k, 512), len(scores))
+    peaks = scores[: len(scores) // groups * groups].reshape(-1, groups).max(0)
+    best = np.flatnonzero(scores >= np.partition(peaks, -k)[-k])
     return best[np.lexsort((lots[best], -scores[best]))[:k]]
 
 

@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from safetensors import safe_open
 from safetensors.numpy import load_file, save_file
 
+Rows = tuple[NDArray[np.float16], NDArray[np.float16], NDArray[np.bool_]]
+
 
 class Cache:
     """One modality of one encoder. Several runs may add to the folder at once."""
@@ -32,9 +34,7 @@ class Cache:
         save_file({"vectors": vectors, "layers": layers}, partial, metadata=metadata)
         partial.replace(partial.with_suffix(".safetensors"))
 
-    def read(
-        self, digests: Sequence[str]
-    ) -> tuple[NDArray[np.float16], NDArray[np.float16], NDArray[np.bool_]]:
+    def read(self, digests: Sequence[str]) -> Rows:
         """Vectors and layers with a row per digest, and which rows were found."""
         wanted = pd.Index(digests, dtype=object)
         vectors = np.zeros((len(wanted), 0), np.float16)

@@ -12,9 +12,8 @@ from PIL import Image
 from torch import Tensor
 from torch.nn.functional import normalize
 
-from moor.device import best_device
+from moor.device import best_device, fastest_dtype
 from moor.errors import MoorError
-from moor.features.precision import fastest_dtype
 from moor.features.weights import Weights
 
 LAYERS = 4  # evenly spaced, ending with the last

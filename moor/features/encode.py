@@ -1,8 +1,8 @@
 """Photos and texts to features: the frozen encoder behind equation 8."""
 
 import logging
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache, partial
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -14,7 +14,7 @@ from tqdm import tqdm
 from moor.data.photos import Photos
 from moor.data.tables import Tables
 from moor.digest import digest_value
-from moor.features.cache import Cache
+from moor.features.cache import Cache, Rows
 from moor.features.settings import FeatureSettings
 from moor.features.store import Features
 from moor.features.weights import Weights, find_weights
@@ -33,21 +33,38 @@ def encode_catalogue(
     tables: Tables, photos: Photos, settings: FeatureSettings, cache: Path
 ) -> Features:
     """Every garment's features. Only photos and texts that `cache` lacks are encoded."""
+    images, texts = fill_cache(tables, photos, settings, cache)
+    return Features(*images(), *texts(), find_weights(settings).name)
+
+
+def fill_cache(
+    tables: Tables,
+    photos: Photos,
+    settings: FeatureSettings,
+    cache: Path,
+    shard: int = 0,
+    shards: int = 1,
+) -> tuple[Callable[[], Rows], Callable[[], Rows]]:
+    """Encode one shard of what `cache` lacks. Returns readers of all photos' and texts' rows."""
     weights = find_weights(settings)
     folder = cache / digest_value([RECIPE, weights.name])[:16]
     image_cache, text_cache = Cache(folder / "image"), Cache(folder / "text")
     photo_digests = tables.items["photo"].tolist()
     texts = list(map(_text, tables.items["title"], tables.items["description"]))
     text_digests = [text and digest_value(text) for text in texts]
-    new_photos, new_texts = image_cache.missing(photo_digests), text_cache.missing(text_digests)
+    new_photos, new_texts = (
+        [digest for digest in missing if int(digest, 16) % shards == shard]
+        for missing in (image_cache.missing(photo_digests), text_cache.missing(text_digests))
+    )
 
-    log.info("Encoding %d photos and %d texts", len(new_photos), len(new_texts))
+    if new_photos or new_texts:
+        log.info("Encoding %d photos and %d texts", len(new_photos), len(new_texts))
     if new_photos:
         _encode_photos(_clip(weights), photos, new_photos, image_cache)
     if new_texts:
         text_of = dict(zip(text_digests, texts, strict=True))
         _encode_texts(_clip(weights), [text_of[digest] for digest in new_texts], text_cache)
-    return Features(*image_cache.read(photo_digests), *text_cache.read(text_digests), weights.name)
+    return partial(image_cache.read, photo_digests), partial(text_cache.read, text_digests)
 
 
 def encode_garment(photo: bytes | None, text: str, settings: FeatureSettings) -> Features:

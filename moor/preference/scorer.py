@@ -31,11 +31,18 @@ class Scorer:
     def scores(self, users: ArrayLike) -> Floats:
         """Preference in [0, 1] of shoppers, by position in `Tables.user_ids`: (users, garments)."""
         users = np.asarray(users, np.int64)
+        scores = self.raw_scores(users)
+        for row, user in zip(scores, users, strict=True):
+            squash(row, self.history.indices[slice(*self.history.indptr[user : user + 2])])
+        return scores
+
+    def raw_scores(self, users: ArrayLike) -> Floats:
+        """In the same order as `scores`, and cheaper: enough to rank by."""
+        users = np.asarray(users, np.int64)
         scores = self.factors.scores(self.factors.shoppers[users])
         for row, user in zip(scores, users, strict=True):
             entries = slice(*self.term.indptr[user : user + 2])
             row[self.term.indices[entries]] += self.term.data[entries]
-            squash(row, self.history.indices[slice(*self.history.indptr[user : user + 2])])
         return scores
 
     def newcomer(self, liked: ArrayLike) -> Floats:

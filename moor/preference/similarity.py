@@ -11,12 +11,19 @@ from moor.preference.blocks import row_blocks, strongest
 from moor.preference.settings import PreferenceSettings
 
 ATTRIBUTES = ("category", "colour")
+WEARERS = 1024
 
 
 def similar_shoppers(history: sparse.csr_matrix, settings: PreferenceSettings) -> sparse.csr_matrix:
-    """Equation 2: in each shopper's row, the Jaccard similarity of their nearest shoppers."""
-    sizes, blocks = history.getnnz(axis=1), []
-    for first, block in _overlaps(history, 1):
+    """Equation 2: in each shopper's row, the Jaccard similarity of their nearest shoppers.
+
+    A bestseller leads only to its first `WEARERS` shoppers, who lie in the order of a hash. So
+    the work grows with the interactions, and not with the square of the shoppers.
+    """
+    sizes, blocks, wearers = history.getnnz(axis=1), [], history.T.tocsr(copy=True)
+    wearers.data *= np.arange(wearers.nnz) - wearers.indptr[wearers.tocoo().row] < WEARERS
+    wearers.eliminate_zeros()
+    for first, block in _overlaps(history, wearers, 1):
         block.data /= sizes[first + block.row] + sizes[block.col] - block.data
         blocks.append(strongest(block, settings.neighbours, settings.shopper_threshold))
     return sparse.vstack(blocks, "csr")
@@ -38,7 +45,7 @@ def similar_garments(
     alike = _alike(codes, degrees, settings.neighbours)
     wearers = (sparse.diags(degrees > 1, dtype=np.float32) @ history.T).tocsr()
     blocks = []
-    for first, overlap in _overlaps(wearers, 2):
+    for first, overlap in _overlaps(wearers, wearers.T.tocsr(), 2):
         overlap.data *= share / np.sqrt(degrees[first + overlap.row] * degrees[overlap.col])
         candidates = (overlap.sign() + alike[first : first + overlap.shape[0]]).tocoo()
         candidates.data[:] = 0
@@ -50,9 +57,10 @@ def similar_garments(
     return sparse.vstack(blocks, "csr")
 
 
-def _overlaps(sets: sparse.csr_matrix, least: int) -> Iterator[tuple[int, sparse.coo_matrix]]:
+def _overlaps(
+    sets: sparse.csr_matrix, transposed: sparse.csr_matrix, least: int
+) -> Iterator[tuple[int, sparse.coo_matrix]]:
     """Blocks of the overlaps between different rows, each with the number of its first row."""
-    transposed = sets.T.tocsr()
     for rows in row_blocks(sets @ transposed.getnnz(axis=1)):
         block = sets[rows] @ transposed
         block.data[block.data < least] = 0

@@ -1,6 +1,6 @@
 """The torch twin of `Factors`, and the ranking losses on it."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -41,6 +41,10 @@ class Towers(NamedTuple):
             scores = (left[..., :width] * right[..., :width]).sum(-1)
             scores = scores + F.relu(left[..., width:] + right[..., width:]) @ self.head
         return scores if self.bias is None else scores + rows(self.bias, garments)[..., 0]
+
+    def float(self) -> "Towers":
+        parts: list[Any] = [part if part is None else part.float() for part in self]
+        return Towers(*parts)
 
     def factors(self) -> Factors:
         bias = torch.zeros(len(self.garments)) if self.bias is None else self.bias[:, 0]

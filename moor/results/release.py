@@ -25,9 +25,7 @@ class Release:
             manifest = json.loads((path / MANIFEST).read_bytes())
             version = int(manifest["format"])
         except (FileNotFoundError, NotADirectoryError):
-            raise MoorError(
-                f"{folder} holds no results. Build them with: snakemake --cores all recommend"
-            ) from None
+            raise MoorError(f"{folder} holds no results. Build them with: moor run") from None
         except (ValueError, KeyError, TypeError):
             raise MoorError(f"{folder / MANIFEST} is not a MOOR manifest.") from None
         if version > FORMAT:

@@ -120,7 +120,7 @@ def _only_folder() -> Path:
     if not folders:
         raise MoorError(
             f"There are no results under {ROOT}/. Name a folder with --results, or build one with: "
-            "snakemake --cores all recommend"
+            "moor run"
         )
     if len(folders) > 1:
         raise MoorError(f"Choose a folder with --results: {', '.join(map(str, folders))}")

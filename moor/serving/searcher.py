@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from moor.errors import MoorError
 from moor.preference.scorer import Scorer
-from moor.search.index import Index, make_index
+from moor.search.bounds import make_index
+from moor.search.index import Index
 from moor.search.looks import Looks
 from moor.search.outfits import Outfits
 from moor.search.pool import Pool, make_pool

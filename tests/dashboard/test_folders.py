@@ -39,7 +39,7 @@ def edit(folder, table, change):
 def test_without_results_every_view_gives_the_command(root, view):
     assert visit(view=view).code[0].value == "make run"
     (root / "building").mkdir()
-    assert "snakemake --cores all recommend" in notices(visit(view=view))
+    assert "moor run" in notices(visit(view=view))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=page_name)
@@ -50,7 +50,7 @@ def test_with_only_data_a_page_works_or_gives_the_command(root, toy_results, pag
         assert not commands
     else:
         (command,) = commands
-        assert command[:3] == ["snakemake", "--cores", "all"]
+        assert command[:2] == ["moor", "run"]
         assert f"results={folder}" in command
 
 

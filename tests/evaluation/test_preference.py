@@ -17,7 +17,7 @@ OWNED, HELD_OUT = (TABLES.counts(split).toarray() > 0 for split in ("train", "te
 class Given:
     matrix: np.ndarray
 
-    def scores(self, users):
+    def raw_scores(self, users):
         return self.matrix[users].astype(np.float32)
 
 
@@ -61,6 +61,15 @@ def test_metrics_equal_scikit_learns(seed):
 def test_the_sample_has_exactly_its_number_of_negatives(negatives, hit_rate, monkeypatch):
     monkeypatch.setattr(preference, "SAMPLED_NEGATIVES", negatives)
     assert table(-1.0 * HELD_OUT).loc[(SAMPLED, "all"), "HR@10"] == hit_rate
+
+
+@pytest.mark.parametrize("size", [1, 30, 513, 5000])
+def test_the_top_k_equal_a_full_sort(size):
+    rng = np.random.default_rng(size)
+    for scores in rng.random(size), rng.integers(4, size=size), np.arange(size):
+        lots = rng.permutation(size)
+        for k in 1, 20, 700:
+            assert np.array_equal(top_k(scores, k, lots), np.lexsort((lots, -scores))[:k])
 
 
 def test_ties_are_broken_by_lot():

@@ -15,7 +15,7 @@ from moor.data.photos import Photos, write_photos
 from moor.errors import MoorError
 from moor.features import encode
 from moor.features.cache import Cache
-from moor.features.encode import encode_catalogue, encode_garment
+from moor.features.encode import encode_catalogue, encode_garment, fill_cache
 from moor.features.settings import DEFAULT_MODEL, DEFAULT_WEIGHTS, FeatureSettings
 from moor.features.store import Features
 from moor.features.weights import find_weights
@@ -113,6 +113,16 @@ def test_no_model_is_loaded_when_there_is_nothing_to_encode(encoded, tmp_path, m
     assert_same(encode_catalogue(*catalogue(tmp_path, PHOTOS, TITLES), SETTINGS, cache), features)
     bare = encode_catalogue(*catalogue(tmp_path, [None] * 2, ["", " "]), SETTINGS, cache)
     assert_same(bare, replace(Features.absent(2), encoder=features.encoder))
+
+
+def test_shards_share_the_work_and_give_the_same_features(encoded, tmp_path, monkeypatch):
+    shop, cache, files = catalogue(tmp_path, PHOTOS, TITLES), tmp_path / "cache", [0]
+    for shard in range(2):
+        fill_cache(*shop, SETTINGS, cache, shard, 2)
+        files.append(len(list(cache.rglob("*.safetensors"))))
+    assert files[0] < files[1] < files[2]
+    monkeypatch.delattr(encode, "_clip")
+    assert_same(encode_catalogue(*shop, SETTINGS, cache), encoded[0])
 
 
 def test_a_killed_run_carries_on_to_the_same_features(encoded, tmp_path, monkeypatch, caplog):

@@ -67,6 +67,16 @@ def test_attention_and_its_gradients_equal_torch_geometrics(neighbours):
     torch.testing.assert_close(*gradients, atol=1e-4, rtol=1e-4)
 
 
+@pytest.mark.parametrize("head", [{}, {"head": "mlp", "loss": "bpr"}])
+def test_mixed_precision_learns_as_float32_does(head, monkeypatch):
+    settings = PreferenceSettings(mix=False, dropout=0, epochs=4, **head)
+    plain = model.fit(TASK, settings).curve["loss"]
+    monkeypatch.setattr(model, "mixed_precision", lambda *_: torch.autocast("cpu", torch.bfloat16))
+    mixed = model.fit(TASK, settings).curve["loss"]
+    assert not mixed.equals(plain)
+    np.testing.assert_allclose(mixed, plain, rtol=0.02)
+
+
 def test_a_sample_keeps_its_garments_edges_and_stands_for_the_catalogue(monkeypatch):
     monkeypatch.setattr(graph_module, "SAMPLE", 40)
     graph, rng = replace(GRAPH), np.random.default_rng(0)

@@ -4,7 +4,7 @@ import pytest
 from scipy import sparse
 from scipy.spatial.distance import cdist
 
-from moor.preference import blocks
+from moor.preference import blocks, similarity
 from moor.preference.settings import PreferenceSettings
 from moor.preference.similarity import similar_garments, similar_shoppers
 
@@ -36,6 +36,16 @@ def behaviour(chosen):
 def test_shoppers_follow_jaccard(chosen):
     found = similar_shoppers(sparse.csr_matrix(chosen, dtype=np.float32), SETTINGS)
     assert_nearest(found, 1 - cdist(chosen, chosen, "jaccard"), 0.21)
+
+
+def test_a_bestseller_leads_only_to_its_first_shoppers(chosen, monkeypatch):
+    monkeypatch.setattr(similarity, "WEARERS", 3)
+    history = sparse.csr_matrix(chosen, dtype=np.float32)
+    shared, sizes = chosen.astype(int) @ (chosen & (chosen.cumsum(0) <= 3)).T, chosen.sum(1)
+    settings = SETTINGS.model_copy(update={"shopper_threshold": 0.101})
+    jaccard = shared / (sizes[:, None] + sizes - shared)
+    assert_nearest(similar_shoppers(history, settings), jaccard, 0.101)
+    assert np.array_equal(history.toarray(), chosen)
 
 
 def test_garments_follow_the_hybrid_similarity(chosen):

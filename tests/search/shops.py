@@ -5,8 +5,8 @@ from functools import partial
 import numpy as np
 
 from moor.search import grid
+from moor.search.bounds import make_index
 from moor.search.exact import exact_front
-from moor.search.index import make_index
 from moor.search.query import Garments, Query
 from moor.search.settings import IndexSettings
 

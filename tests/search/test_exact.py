@@ -1,4 +1,5 @@
 from dataclasses import replace
+from importlib import import_module
 
 import moocore
 import numpy as np
@@ -7,8 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from moor.search import dense, exact, grid
+from moor.search.bounds import load_strips, make_index, save_strips, score_strips, with_bounds
+from moor.search.clusters import lay_out
 from moor.search.dense import dense_front
-from moor.search.index import Index, build_index
+from moor.search.index import Index
 from moor.search.settings import IndexSettings
 from moor.search.sweep import STAIRS
 from tests.search.shops import (
@@ -113,13 +116,23 @@ def test_grid_scores_are_exact_and_close_to_the_model(dimensions):
     assert np.abs(scores - vectors @ vectors.T).max() < 2e-3
 
 
-def test_a_saved_index_holds_each_garments_best_score_per_rival_cluster(tmp_path):
+@pytest.mark.parametrize(("library", "shards"), [("numpy", 3), ("numpy", 20), ("torch", 2)])
+def test_a_sharded_index_holds_each_garments_best_score_per_rival_cluster(
+    tmp_path, library, shards
+):
     tables, features = toy_shop()
-    vectors = features.image.astype(np.float32)
-    for name in "ab":
-        build_index(tables, vectors, IndexSettings(cluster_size=5), 0, tmp_path / name)
-    index, segment = Index.load(tmp_path / "a"), tables.codes("segment")
-    assert all(map(np.array_equal, index, Index.load(tmp_path / "b")))
+    vectors, segment = (
+        features.image.astype(np.float32)[np.arange(80) % 25],
+        tables.codes("segment"),
+    )
+    catalogue = grid.snap(vectors), tables.is_top, segment, IndexSettings(cluster_size=5), 0
+    lay_out(*catalogue).save(tmp_path)
+    layout, strips = Index.load(tmp_path), []
+    for shard in range(shards):
+        save_strips(score_strips(layout, shard, shards, import_module(library)), tmp_path)
+        strips += load_strips(tmp_path)
+    index = with_bounds(layout, strips)
+    assert all(map(np.array_equal, index, make_index(*catalogue)))
     for cluster in range(len(index.is_top)):
         members = index.order[index.slots(cluster)]
         rivals = [index.order[index.slots(rival)] for rival in range(*index.rivals[cluster])]

@@ -126,7 +126,7 @@ def test_the_only_results_folder_is_the_default(folder, tmp_path, monkeypatch):
     for name in ("one", "two", "three"):
         outputs.append(CliRunner().invoke(app, ["score", "0000", "0001"]).output)
         shutil.copytree(folder, tmp_path / "results" / name)
-    assert "snakemake" in outputs[0] and "harmony" in outputs[1]
+    assert "moor run" in outputs[0] and "harmony" in outputs[1]
     assert "results/one, results/two" in outputs[2]
 
 

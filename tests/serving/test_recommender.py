@@ -142,7 +142,7 @@ def test_threads_share_a_recommender_that_has_no_index_yet(r, folder, tmp_path):
 def test_a_missing_model_names_its_command_and_the_other_works(r, folder, tmp_path, missing):
     shutil.copytree(folder, tmp_path / "copy", ignore=shutil.ignore_patterns(missing, layout.INDEX))
     half = Recommender.load(tmp_path / "copy")
-    with pytest.raises(MoorError, match=f"snakemake --cores all {missing}"):
+    with pytest.raises(MoorError, match=f"moor run {missing}"):
         half.recommend("u0")
     if missing == "preference":
         assert_frame_equal(half.complete("0000"), r.complete("0000"))

@@ -35,12 +35,12 @@ def test_a_run_killed_while_encoding_training_and_searching_ends_the_same(built,
     assert any(work.glob("checkpoints/models/preference/hgup/*.safetensors"))
 
     def encoded(results):
-        log = (results / "work/logs/encode_garments.log").read_text()
+        log = (results / "work/logs/encoded/1-of-1.log").read_text()
         return sum(map(int, re.search(r"Encoding (\d+) photos and (\d+) texts", log).groups()))
 
     assert encoded(checkout.results) < encoded(built.results)
 
-    kill_once(checkout, "logs/shards/0.log")
+    kill_once(checkout, "logs/shards/1-of-2.log")
     assert not (checkout.results / "manifest.json").exists()
 
     checkout.run("recommend")

@@ -18,7 +18,7 @@ def test_a_second_run_does_nothing(checkout):
 
 def test_a_search_setting_retrains_nothing(built):
     pending = built.pending("--config", "search={method: evolutionary}")
-    assert {"shards/0", "lists", "published/all.json"} <= pending
+    assert {"shards/1-of-2", "lists", "published/all.json"} <= pending
     assert not trains(pending)
     assert not pending & {"data", "features", "models/index"}
 

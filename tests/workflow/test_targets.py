@@ -39,7 +39,7 @@ def test_the_tables_name_their_rows(toy_results, table, row):
 def test_figures_and_manifest(toy_results):
     assert len(list(toy_results.glob("figures/*.png"))) == 5
     manifest = json.loads((toy_results / "manifest.json").read_text())
-    assert (manifest["format"], manifest["seed"], manifest["settings"]["shards"]) == (1, 0, 2)
+    assert (manifest["format"], manifest["seed"], manifest["settings"]["dataset"]) == (1, 0, "demo")
     assert {"items.csv", "outfits.csv"} <= manifest["inputs"].keys()
     assert manifest["packages"]["pandas"] == pd.__version__
 

@@ -10,11 +10,12 @@ from moor.data.datasets import DATASETS
 from moor.digest import digest_value
 from moor.errors import MoorError
 from moor.features.weights import find_weights
+from moor.project import ROOT
 from moor.results import layout
 from moor.results.folder import LOCK, check_results_folder
 from moor.settings import load_settings
 from workflow.job import ERROR
-from workflow.modules import ROOT, module_files
+from workflow.modules import module_files
 from workflow.runs import JUDGES, MODELS, OURS, plan_runs
 from workflow.sources import fingerprint
 
@@ -26,7 +27,7 @@ def spelled(path):
 
 
 try:
-    checked = load_settings(None, config)
+    checked = load_settings([], config)
     RESULTS = spelled(checked.results)
     if set(str(RESULTS)) & set("{}"):
         raise MoorError(f"results={RESULTS} has a brace, which Snakemake reads as a wildcard.")
@@ -43,7 +44,7 @@ SEED = checked.seed
 WORK = RESULTS / layout.WORK
 SERVED = "refit" if checked.data.refit else "models"
 ENVIRONMENT = str(ROOT / "envs/moor.yaml")
-GPU = int(shutil.which("nvidia-smi") is not None)
+GPU = int(bool(shutil.which("nvidia-smi")) if checked.gpu is None else checked.gpu)
 HALF_THE_CORES = max(1, (workflow.resource_settings.cores or 2) // 2)
 
 # Snakemake's records of past settings lie under .snakemake, by path. Outputs that it has no
@@ -56,6 +57,7 @@ ON_RECORD = f".snakemake/moor/{digest_value(str(RESULTS))[:16]}"
 shell.prefix(
     f"set -euo pipefail; export PYTHONPATH={shlex.quote(str(ROOT))} "
     "MALLOC_MMAP_MAX_=0 MALLOC_TRIM_THRESHOLD_=17179869184; "
+    + ("export CUDA_VISIBLE_DEVICES=; " if checked.gpu is False else "")
 )
 
 

@@ -41,7 +41,7 @@ for kind in MODELS:
             kind=kind,
         input:
             data=rules.split_data.output[0],
-            features=rules.encode_garments.output[0],
+            features=rules.collect_features.output[0],
             first_fit=lambda w: [work(f"models/{w.kind}/{w.run}")] if w.fit == "refit" else [],
             borrowed=borrowed_model,
             code=lambda w: code("train_model", f"moor.{w.kind}.train", model_code(w.kind, w.run)),

@@ -1,10 +1,10 @@
-"""The index, and every shopper's front and list."""
+"""Every shopper's front and list."""
 
 
 def recommender_inputs(fit):
     return {
         "data": rules.split_data.output[0],
-        "features": rules.encode_garments.output[0],
+        "features": rules.collect_features.output[0],
         **{kind: work(f"{fit}/{kind}/{ours}") for kind, ours in OURS.items()},
         "index": work(f"{fit}/index"),
     }
@@ -19,40 +19,18 @@ def recommender_settings(fit):
     }
 
 
-rule build_index:
-    input:
-        data=rules.split_data.output[0],
-        model=work("{fit}/compatibility/" + OURS["compatibility"]),
-        code=code("build_index"),
-    output:
-        directory(work("{fit}/index")),
-    params:
-        settings=SETTINGS["search"]["index"],
-        seed=SEED,
-    threads: HALF_THE_CORES
-    log:
-        log_of("{fit}/index"),
-    benchmark:
-        benchmark_of("{fit}/index")
-    conda:
-        ENVIRONMENT
-    script:
-        "../scripts/build_index.py"
-
-
 rule search_shard:
     input:
         **recommender_inputs(SERVED),
         code=code("search_shard"),
     output:
-        directory(work(r"shards/{shard,\d+}")),
+        directory(work("shards/{scatteritem}")),
     params:
         settings=recommender_settings(SERVED),
-        shards=checked.shards,
     log:
-        log_of("shards/{shard}"),
+        log_of("shards/{scatteritem}"),
     benchmark:
-        benchmark_of("shards/{shard}")
+        benchmark_of("shards/{scatteritem}")
     conda:
         ENVIRONMENT
     script:
@@ -61,7 +39,7 @@ rule search_shard:
 
 rule merge_shards:
     input:
-        shards=[work(f"shards/{shard}") for shard in range(checked.shards)],
+        shards=gather.search(work("shards/{scatteritem}")),
         code=code("merge_shards"),
     output:
         directory(work("lists")),

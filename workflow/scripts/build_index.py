@@ -1,19 +1,15 @@
-"""Build the exact search's index."""
+"""Join the shards' bounds into the exact search's index."""
 
-from pathlib import Path
 from typing import Any
 
-from moor.compatibility.scorer import load_vectors
-from moor.data.tables import Tables
-from moor.search.index import build_index
-from moor.search.settings import IndexSettings
+from moor.search.bounds import load_strips, with_bounds
+from moor.search.index import Index
 from workflow.job import output_folder, required, run
 
 
 def main(job: Any) -> None:
-    vectors = load_vectors(required(job.input["model"])).vectors
-    tables, settings = Tables.load(Path(job.input["data"])), IndexSettings(**job.params["settings"])
-    build_index(tables, vectors, settings, job.params["seed"], output_folder(job))
+    strips = (strip for shard in job.input["shards"] for strip in load_strips(required(shard)))
+    with_bounds(Index.load(required(job.input["layout"])), strips).save(output_folder(job))
 
 
 if __name__ == "__main__":

@@ -70,7 +70,7 @@ def _weighted_sums(starts: Tensor, columns: Tensor, weights: Tensor, vectors: Te
 
 
 class _Attention(torch.autograd.Function):
-    """One head. It stores a number per edge, where message passing stores several vectors."""
+    """One head, in float32. It stores a number per edge, where message passing stores vectors."""
 
     @staticmethod
     def forward(ctx: Any, queries: Tensor, keys: Tensor, values: Tensor, edges: Edges) -> Tensor:
@@ -127,6 +127,7 @@ class Layer(HGTConv):
                 keys.append(key @ (key_maps[number] * prior))
                 values.append(value @ value_maps[number])
             queries = torch.cat([parts[node][self.heads + head] for node in NODES])
-            heads.append(_Attention.apply(queries, torch.cat(keys), torch.cat(values), edges))
+            ends = queries, torch.cat(keys), torch.cat(values)
+            heads.append(_Attention.apply(*(end.float() for end in ends), edges))
         sizes = [len(nodes[node]) for node in NODES]
         return dict(zip(NODES, torch.cat(heads, 1).split(sizes), strict=True))

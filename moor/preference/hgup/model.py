@@ -9,7 +9,7 @@ import torch
 from scipy import sparse
 from torch import Tensor
 
-from moor.device import best_device
+from moor.device import best_device, mixed_precision
 from moor.preference.descent import descend
 from moor.preference.hgup.graph import Graph, build_graph
 from moor.preference.hgup.mix import Mix
@@ -44,7 +44,8 @@ def fit_graph(task: Task, asked: Settings) -> Fitted:
     steps = max(batches, graph.samples)
     loss = bpr_loss if settings.loss == "bpr" else softmax_loss
     torch.manual_seed(task.seed)
-    model = HGUP(graph, clip_vectors(task.features, settings), settings).to(best_device())
+    device = best_device()
+    model = HGUP(graph, clip_vectors(task.features, settings), settings).to(device)
 
     def losses(_: int, rng: np.random.Generator) -> Iterator[Tensor]:
         batch_numbers = [rng.permutation(targets.nnz) % batches for _, targets in folds]
@@ -55,7 +56,9 @@ def fit_graph(task: Task, asked: Settings) -> Fitted:
                 if batch.nnz:
                     shoppers, garments = batch.nonzero()
                     history = task.history[:, sample.garments]
-                    yield loss(model(sample), shoppers, garments, history, rng)
+                    with mixed_precision(device, settings.dimensions):
+                        towers = model(sample)
+                    yield loss(towers.float(), shoppers, garments, history, rng)
 
     fitted = descend(model, losses, task, settings, settings.averaging)
     notes = []

@@ -1,4 +1,4 @@
-"""Encode the garments that the cache does not hold yet."""
+"""Gather the catalogue's features from the cache."""
 
 from pathlib import Path
 from typing import Any
