@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/installed
 
-.PHONY: run dashboard test lint config
+.PHONY: run dashboard test lint bench config lock
 
 run: $(READY)  ## Build everything for the generated demo shop
 	$(BIN)/snakemake --cores all
@@ -18,10 +18,16 @@ lint: $(READY)  ## Check style and types
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
+bench: $(READY)  ## Time each stage beside the stock way; both get the workflow's allocator settings
+	MALLOC_MMAP_MAX_=0 MALLOC_TRIM_THRESHOLD_=17179869184 $(BIN)/python -m benchmarks $(ARGS)
+
 config: $(READY)  ## Rewrite config.yaml after a change to a settings class
 	$(BIN)/python -m workflow.write_config > config.yaml
 
-$(READY): pyproject.toml
+lock: $(READY)  ## Pin the versions that .venv holds
+	$(BIN)/pip freeze --exclude-editable > constraints.txt
+
+$(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --editable ".[dev]"
+	$(BIN)/pip install --constraint constraints.txt --editable ".[dev]"
 	touch $@

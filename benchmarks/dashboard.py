@@ -19,7 +19,7 @@ import pandas as pd
 import psutil
 from playwright.sync_api import Page, sync_playwright
 
-APP = Path(__file__).resolve().parents[1] / "dashboard/app.py"
+MOOR = Path(sys.executable).with_name("moor")
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 IDLE = '[data-test-script-state="notRunning"]'
 WARM_UP = 3
@@ -37,12 +37,12 @@ NEXT_SHOPPER = """async idle => {
 
 
 @contextmanager
-def serve(results: Path) -> Iterator[tuple[str, psutil.Process]]:
+def serve(results: Path, moor: Path = MOOR) -> Iterator[tuple[str, psutil.Process]]:
     """The dashboard's address and process, started in an empty folder with its own settings."""
     with socket.socket() as free:
         free.bind(("127.0.0.1", 0))
         port = free.getsockname()[1]
-    command = [sys.executable, "-m", "streamlit", "run", str(APP), f"--server.port={port}"]
+    command = [str(moor), "dashboard", f"--server.port={port}"]
     with tempfile.TemporaryDirectory() as folder:
         server = psutil.Popen(
             [*command, "--server.headless=true"],

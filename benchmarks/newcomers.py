@@ -12,13 +12,12 @@ import numpy as np
 import pandas as pd
 import typer
 
+from benchmarks.timing import inputs
 from moor.data.tables import Tables
 from moor.evaluation.intervals import interval, mean_interval
 from moor.evaluation.ranking import top_k
-from moor.features.store import Features
 from moor.preference.scorer import Scorer, load
 from moor.preference.train import train
-from moor.results import layout
 from moor.results.release import Release
 
 LEFT_OUT = 0.25
@@ -30,8 +29,7 @@ K = 10
 def main(results: Path, split: str = "test") -> None:
     """Retrain without a quarter of the shoppers, then print their HR@10 beside Popularity's."""
     release = Release.open(results)
-    tables, seed = Tables.load(release.path / layout.DATA), release.settings("seed")
-    features = Features.load(release.path / layout.FEATURES)
+    (tables, features), seed = inputs(release), release.settings("seed")
     left_out = np.flatnonzero(np.random.default_rng(seed).random(len(tables.user_ids)) < LEFT_OUT)
     rest, scorers = without(tables, tables.user_ids[left_out]), []
     for model, settings in ("hgup", release.settings("preference")), ("popularity", {}):

@@ -5,7 +5,7 @@ Each shopper goes through every method in turn, on one thread, so all meet the s
 
 import resource
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -17,7 +17,9 @@ import typer
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
+from benchmarks.timing import Row
 from moor.recommender import Recommender
+from moor.results.release import Release
 from moor.search import grid
 from moor.search.bounds import make_index
 from moor.search.evolution import evolve
@@ -26,10 +28,11 @@ from moor.search.query import Garments, Query
 from moor.search.settings import EvolutionSettings, IndexSettings
 
 PEER = "NSGA-II, 50 x 30, pool precomputed"
+SHOPPERS = 300
 HARD_SIDE = 4000
 
 
-def main(results: Path, shoppers: int = 300, seed: int = 0, index: bool = True) -> None:
+def main(results: Path, shoppers: int = SHOPPERS, seed: int = 0, index: bool = True) -> None:
     """Print CPU times for the models in a results folder. --no-index skips rebuilding the index."""
     recommender = Recommender.load(results)
     with threadpool_limits(1):
@@ -41,6 +44,12 @@ def main(results: Path, shoppers: int = 300, seed: int = 0, index: bool = True) 
             seconds = _milliseconds(partial(make_index, *arrays, settings, seed)) / 1000
             peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
             print(f"Index: {seconds:.1f} s. Peak memory of this whole run: {peak:.2f} GB.")
+
+
+def fronts(release: Release) -> Iterator[Row]:
+    seconds = per_shopper(Recommender.load(release.path), SHOPPERS, 0)["ms"] / 1000
+    for (method, statistic), ours in seconds.drop(PEER).stack().items():
+        yield Row(f"{method}, {statistic}", PEER, seconds.loc[PEER, statistic], ours)
 
 
 def per_shopper(recommender: Recommender, shoppers: int, seed: int) -> pd.DataFrame:

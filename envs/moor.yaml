@@ -3,30 +3,30 @@ channels:
   - conda-forge
 dependencies:
   - python =3.12
-  - altair >=6
-  - charset-normalizer >=3.4
-  - filelock >=3.16
-  - numba >=0.61
-  - numpy >=2
-  - open-clip-torch >=3
-  - pandas >=3
-  - pillow >=11
+  - altair ==6.3.0
+  - charset-normalizer ==3.5.2
+  - filelock ==4.2.0
+  - numba ==0.68.0
+  - numpy ==2.5.4
+  - open-clip-torch ==3.3.0
+  - pandas ==3.0.6
+  - pillow ==12.3.0
   - pip
-  - pyarrow >=18
-  - pydantic >=2.9
-  - python-calamine >=0.3
-  - pytorch >=2.6
-  - pytorch_geometric >=2.6
-  - pyyaml >=6
-  - safetensors >=0.5
-  - scikit-learn >=1.6
-  - scipy >=1.15
-  - threadpoolctl >=3.5
-  - torchvision >=0.21
-  - tqdm >=4.66
-  - transformers >=4.50
+  - pyarrow ==25.0.0
+  - pydantic ==2.14.1
+  - python-calamine ==0.6.1
+  - pytorch ==2.13.0
+  - pytorch_geometric ==2.7.0
+  - pyyaml ==6.0.3
+  - safetensors ==0.8.0
+  - scikit-learn ==1.9.1
+  - scipy ==1.18.1
+  - threadpoolctl ==3.7.0
+  - torchvision ==0.28.0
+  - tqdm ==4.70.1
+  - transformers ==5.17.0
   - pip:
-      - implicit>=0.7.3
-      - moocore>=0.2
-      - pymoo>=0.6.2
-      - vl-convert-python>=1.7
+      - implicit==0.7.3
+      - moocore==0.3.2
+      - pymoo==0.6.2
+      - vl-convert-python==1.9.0.post1

@@ -56,16 +56,16 @@ def _runs(kind: str, settings: Settings) -> dict[str, Run]:
     section, label = getattr(settings, kind), MODELS[kind][ours].label
     served = section.model_dump(mode="json")
     # Built on the defaults, so that tuning the served model does not retrain the paper's.
-    paper = type(section).model_validate(_preset("paper")[kind]).model_dump(mode="json")
+    paper = type(section).model_validate(preset("paper")[kind]).model_dump(mode="json")
     if paper != served:
         runs[f"{ours}_paper"] = Run(ours, f"{label} (paper)", paper, "all")
     runs[ours] = Run(ours, label, served, kind)
-    for part, off in _preset("ablations")[kind].items():
+    for part, off in preset("ablations")[kind].items():
         name = f"{ours}_without_{part}"
         without = f"{label} without {part.replace('_', ' ')}"
         runs[name] = Run(ours, without, merged(served, off), "model_ablations")
     return runs
 
 
-def _preset(name: str) -> dict[str, Any]:
+def preset(name: str) -> dict[str, Any]:
     return yaml.safe_load((PRESETS / f"{name}.yaml").read_bytes())

@@ -50,7 +50,7 @@ def fill_cache(
     folder = cache / digest_value([RECIPE, weights.name])[:16]
     image_cache, text_cache = Cache(folder / "image"), Cache(folder / "text")
     photo_digests = tables.items["photo"].tolist()
-    texts = list(map(_text, tables.items["title"], tables.items["description"]))
+    texts = list(map(garment_text, tables.items["title"], tables.items["description"]))
     text_digests = [text and digest_value(text) for text in texts]
     new_photos, new_texts = (
         [digest for digest in missing if int(digest, 16) % shards == shard]
@@ -69,7 +69,7 @@ def fill_cache(
 
 def encode_garment(photo: bytes | None, text: str, settings: FeatureSettings) -> Features:
     """One garment from outside the catalogue. `photo` comes from `normalise_photo`."""
-    weights, none, text = find_weights(settings), Features.absent(1), _text(text)
+    weights, none, text = find_weights(settings), Features.absent(1), garment_text(text)
     image = none.image, none.image_layers, none.has_image
     words = none.text, none.text_layers, none.has_text
     if photo:
@@ -103,7 +103,7 @@ def _encode_texts(clip: "Clip", texts: list[str], cache: Cache) -> None:
                 bar.update(len(batch))
 
 
-def _text(*parts: str) -> str:
+def garment_text(*parts: str) -> str:
     return ". ".join(" ".join(part.split()) for part in parts if part.strip())
 
 

@@ -75,7 +75,7 @@ def with_bounds(layout: Index, strips: Iterable[Strip]) -> Index:
 
 
 def save_strips(strips: Iterable[Strip], folder: Path) -> None:
-    arrays = {}
+    arrays: dict[str, NDArray[np.float32]] = {}
     for cluster, of_tops, of_bottoms in strips:
         arrays |= {f"{cluster}.tops": of_tops, f"{cluster}.bottoms": of_bottoms}
     save_file(arrays, folder / FILE)

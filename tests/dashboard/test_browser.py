@@ -9,8 +9,9 @@ import psutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from benchmarks.dashboard import APP, CHROMIUM, IDLE, serve
+from benchmarks.dashboard import CHROMIUM, IDLE, serve
 from moor.data.photos import MAX_PHOTO_BYTES
+from tests.checkout import ROOT
 from tests.dashboard.pages import pairs
 
 PATIENCE = 180_000  # milliseconds; the first upload loads CLIP
@@ -25,7 +26,7 @@ def test_it_listens_on_loopback_only(tmp_path):
 
 
 def test_its_settings_send_no_statistics_and_bound_uploads():
-    settings = tomllib.loads((APP.parent / ".streamlit/config.toml").read_text())
+    settings = tomllib.loads((ROOT / "dashboard/.streamlit/config.toml").read_text())
     assert settings["browser"]["gatherUsageStats"] is False
     assert settings["server"]["maxUploadSize"] * 10**6 == MAX_PHOTO_BYTES
 

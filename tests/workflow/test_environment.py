@@ -1,4 +1,4 @@
-"""envs/moor.yaml agrees with pyproject.toml, and holds what the rules import.
+"""The pins agree with pyproject.toml, and envs/moor.yaml holds what the rules import.
 
 A run under conda cannot show the latter, because a script also sees the launcher's packages.
 """
@@ -38,9 +38,15 @@ def outside_packages(modules):
     return packages - sys.stdlib_module_names - {"moor", "workflow", "dashboard"}
 
 
-def test_versions_agree():
+def test_both_sets_of_pins_lie_within_the_projects_ranges():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    assert environment().items() <= by_name(project["dependencies"]).items()
+    ranges = by_name(project["dependencies"])
+    constraints = by_name((ROOT / "constraints.txt").read_text().split())
+    assert environment().keys() <= ranges.keys() <= constraints.keys()
+    for pins in environment(), constraints:
+        for name in pins.keys() & ranges.keys():
+            (pin,) = pins[name]
+            assert pin.operator == "==" and pin.version in ranges[name], name
 
 
 def test_the_environment_holds_what_the_rules_import():
@@ -58,3 +64,12 @@ def test_the_launcher_needs_only_what_snakemake_installs():
     rules = "".join(file.read_text() for file in (ROOT / "workflow/rules").glob("*.smk"))
     modules = re.findall(r"^(?:from|import) ([\w.]+)", rules, re.MULTILINE)
     assert outside_packages(modules) == {"pydantic", "yaml"}
+
+
+def test_the_slurm_profile_sizes_every_rule():
+    rules = {file.stem for file in (ROOT / "workflow/scripts").glob("*.py")}
+    rules -= {"train_model", "score_model"}
+    rules |= {f"{step}_{kind}" for step in ("train", "score") for kind in MODELS}
+    profile = yaml.safe_load((ROOT / "profiles/slurm/config.yaml").read_text())
+    assert profile["set-threads"].keys() == profile["set-resources"].keys() == rules
+    assert all(sizes.keys() == {"mem_mb", "runtime"} for sizes in profile["set-resources"].values())

@@ -8,7 +8,8 @@ from workflow.job import output_folder, required, run, shard_of
 
 
 def main(job: Any) -> None:
-    layout, backend = Index.load(required(job.input["layout"])), {}
+    layout = Index.load(required(job.input["layout"]))
+    backend: dict[str, Any] = {}
     if job.resources["gpu"]:  # on a CPU, NumPy is as fast, and saves importing torch
         import torch
 
