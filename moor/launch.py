@@ -24,7 +24,7 @@ def run(context: typer.Context) -> None:
     named = context.args and not context.args[0].startswith("-")
     target = [] if named else ["recommend"]
     snakefile = f"--snakefile={ROOT / 'Snakefile'}"
-    _become("snakemake", snakefile, "--cores=all", *target, *context.args)
+    _become("snakemake", snakefile, *target, *context.args)
 
 
 def dashboard(context: typer.Context) -> None:
