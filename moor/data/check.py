@@ -15,7 +15,7 @@ def check(
     dataset: str, source: Path, settings: DataSettings, seed: int = 0
 ) -> tuple[list[str], pd.DataFrame]:
     """Lines for a person to read, and the report that a build with this seed would write."""
-    data = read_source(dataset, source, settings, None, os.cpu_count() or 1)
+    data = read_source(dataset, source, settings, None, os.cpu_count() or 1).compact()
     tables = split_tables(data, settings, seed)
     items = tables.items
     has = {

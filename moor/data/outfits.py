@@ -38,6 +38,8 @@ def of_catalogue(
 
 def among(ids: pd.Series, others: pd.Series) -> pd.Series:
     """Like `isin`, which is slow when it is given many strings."""
+    if isinstance(ids.dtype, pd.CategoricalDtype):  # both come from `Unsplit.compact`
+        return ids.cat.codes.isin(others.cat.codes)
     found = pc.is_in(pa.array(ids, pa.large_string()), pa.array(others, pa.large_string()))
     return pd.Series(found.to_numpy(zero_copy_only=False), ids.index)
 

@@ -24,7 +24,7 @@ PAIR = ["top_id", "bottom_id"]
 
 def prepare(read_folder: Path, settings: DataSettings, seed: int, out: Path) -> None:
     """Write the common tables, the photos and the full report into `out`."""
-    data = Unsplit.load(read_folder)
+    data = Unsplit.load(read_folder).compact()
     split_tables(data, settings, seed).save(out)
     write_csv(data.report.frame(), out / "report.csv")
     logger.info("\n".join(data.report.summary()))
@@ -32,7 +32,7 @@ def prepare(read_folder: Path, settings: DataSettings, seed: int, out: Path) -> 
 
 
 def split_tables(data: Unsplit, settings: DataSettings, seed: int) -> Tables:
-    """Filter and split. What is left out is added to `data.report`."""
+    """Filter and split compact data. What is left out is added to `data.report`."""
     worn, purchases = _filter_shoppers(data, settings)
     outfits = worn.drop_duplicates("outfit_id").drop(columns="item_id")
     if settings.split == "time":
@@ -47,6 +47,7 @@ def split_tables(data: Unsplit, settings: DataSettings, seed: int) -> Tables:
     chosen = pd.concat([worn, split.outside(purchases, worn, keys)])
     _report_unserved(chosen, data.report)
     interactions = chosen.groupby(keys, sort=False).size().reset_index(name="count")
+    del worn, purchases, chosen  # gigabytes, in a large shop
 
     pairs = data.pairs.merge(outfits[["outfit_id", "user_id", "split"]])
     pairs = _in_one_split(pairs, data, settings, seed)
@@ -55,9 +56,15 @@ def split_tables(data: Unsplit, settings: DataSettings, seed: int) -> Tables:
     columns = ["outfit_id", "user_id", *PAIR, "harmony", "split"]
     if (pairs["negative_id"] != "").any():
         columns.append("negative_id")
-    pairs = pairs.assign(harmony=pd.array(kinds, dtype="str"))[columns].replace("", np.nan)
+    pairs = pairs.assign(harmony=pd.array(kinds, dtype="str"))[columns]
     interactions = _ordered(interactions, split.CHOICE).reset_index(drop=True)
-    return Tables(data.items, pairs, interactions)
+    return Tables(data.items, _as_text(pairs).replace("", np.nan), _as_text(interactions))
+
+
+def _as_text(rows: pd.DataFrame) -> pd.DataFrame:
+    """Undo `Unsplit.compact`. `astype` would make a Python string of every cell."""
+    ids = {name: column.array for name, column in rows.select_dtypes("category").items()}
+    return rows.assign(**{name: c.categories.array.take(c.codes) for name, c in ids.items()})
 
 
 def _filter_shoppers(data: Unsplit, settings: DataSettings) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -27,6 +27,18 @@ class Unsplit:
     purchases: pd.DataFrame
     report: Report
 
+    def compact(self) -> "Unsplit":
+        """With shoppers' and outfits' ids as categories. As text they fill most of the memory."""
+        frames = {name: getattr(self, name).copy(deep=False) for name in NAMES}
+        for column in ("user_id", "outfit_id"):
+            holders = [frame for frame in frames.values() if column in frame]
+            codes, ids = pd.concat([pd.Series([""]), *(f[column] for f in holders)]).factorize()
+            kind, start = pd.CategoricalDtype(ids), 1
+            for frame in holders:
+                frame[column] = pd.Categorical.from_codes(codes[start:][: len(frame)], dtype=kind)
+                start += len(frame)
+        return Unsplit(**frames, report=self.report)
+
     def save(self, folder: Path) -> None:
         for name in NAMES:
             getattr(self, name).to_parquet(folder / f"{name}.parquet", index=False)
