@@ -72,7 +72,7 @@ compatibility:  # MMOC
   weight_decay: null  # AdamW's; null: from 0.3 on small data to 0.03 on large
   averaging: true  # Keep a moving average of the weights
   batch_size: 256  # Pairs per step; raised on large data to fit max_steps
-  max_steps: 320  # Most steps in an epoch, roughly
+  max_steps: 320  # Steps in an epoch past which the batch grows, to 1,024
   epochs: null  # Most epochs; null: from 30 on small data to 10 on large
   patience: 5  # Epochs without a better validation AUC to stop at
   modalities: [image, text, attributes, collaborative]  # Inputs to use, where the data has them

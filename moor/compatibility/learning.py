@@ -26,6 +26,7 @@ from moor.training import best_epoch, fit
 
 CURVE = "curve.csv"
 VALIDATION_NEGATIVES = 20
+RAISED_BATCH = 1024  # at most, since in-batch negatives cost the square of the batch
 
 
 class Compatibility(nn.Module):
@@ -80,7 +81,8 @@ def learn(
     torch.manual_seed(job.seed)
     network = kind(shapes, len(content.labels["category"]) + 1, settings)
     model = Compatibility(network, settings.averaging).to(device)
-    batch_size = max(settings.batch_size, ceil(len(usage.pairs) / settings.max_steps))
+    raised = min(ceil(len(usage.pairs) / settings.max_steps), RAISED_BATCH)
+    batch_size = max(settings.batch_size, raised)
 
     def losses(epoch: int, rng: np.random.Generator) -> Iterator[Tensor]:
         for pairs, view in usage.folds(rng):

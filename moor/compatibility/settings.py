@@ -27,7 +27,9 @@ class NetworkSettings(Section):
     batch_size: int = Field(
         256, ge=2, le=65536, description="Pairs per step; raised on large data to fit max_steps"
     )
-    max_steps: int = Field(320, ge=1, description="Most steps in an epoch, roughly")
+    max_steps: int = Field(
+        320, ge=1, description="Steps in an epoch past which the batch grows, to 1,024"
+    )
     epochs: int | None = Field(
         None, ge=1, le=10000, description="Most epochs; null: from 30 on small data to 10 on large"
     )
