@@ -90,9 +90,13 @@ def softmax_loss(
     """Each chosen garment against one shared sample of garments, less the shopper's own."""
     others = rng.permutation(history.shape[1])[:NEGATIVES]
     distinct, inverse = np.unique(shoppers, return_inverse=True)
-    logits = rows(towers.shoppers, distinct) @ rows(towers.garments, others).T
+    left, right = rows(towers.shoppers, distinct), rows(towers.garments, others)
     if towers.bias is not None:
-        logits += rows(towers.bias, others).T
-    logits[history[distinct][:, others].nonzero()] = -30  # not -inf: they may own them all
-    rivals = rows(logits.logsumexp(1, keepdim=True), inverse)[:, 0]
+        left, right = F.pad(left, (0, 1), value=1), torch.hstack([right, rows(towers.bias, others)])
+    logits = left @ right.T
+    # `logsumexp`, in place: its copies of this matrix took a third of a step.
+    logits.data[history[distinct][:, others].nonzero()] = -30  # not -inf: they may own them all
+    peaks = logits.data.amax(1, keepdim=True)
+    logits.data -= peaks
+    rivals = rows(logits.exp_().sum(1, keepdim=True).log() + peaks, inverse)[:, 0]
     return F.softplus(rivals - towers.pairs(shoppers, garments)).mean()

@@ -68,6 +68,16 @@ def test_the_losses_skip_a_shoppers_own_garments():
     assert loss.item() == pytest.approx(expected, rel=0.03)
 
 
+def test_the_softmax_loss_has_the_gradients_of_cross_entropy():
+    parts = [torch.randn(size, requires_grad=True) for size in ((2, 4), (5, 4), (5, 1))]
+    history, chosen = sparse.csr_matrix([[1, 1, 0, 0, 0], [0, 0, 1, 0, 0]]), np.array([1, 2])
+    ours = softmax_loss(Towers(*parts), np.arange(2), chosen, history, np.random.default_rng(0))
+    logits = parts[0] @ parts[1].T + parts[2].T
+    logits[0, 0] = -torch.inf
+    stock = torch.nn.functional.cross_entropy(logits, torch.as_tensor(chosen))
+    torch.testing.assert_close(*(torch.autograd.grad(loss, parts) for loss in (ours, stock)))
+
+
 def test_the_validation_score_equals_a_count_over_the_catalogue():
     task = Task(*toy_shop(), seed=0)
     factors = Towers(torch.randn(24, 4), torch.randn(80, 4)).factors()

@@ -16,7 +16,7 @@ class Settings(Section):
     confidence: float = Field(
         default=10, gt=1, description="Weight of an interaction against a blank"
     )
-    iterations: int = Field(default=10, ge=1, description="Sweeps over shoppers and garments")
+    iterations: int = Field(default=30, ge=1, description="Sweeps over shoppers and garments")
 
 
 def fit(task: Task, settings: Settings) -> Fitted:
