@@ -28,7 +28,7 @@ def normalise_photo(data: bytes) -> bytes:
     """An upright RGB JPEG on white, at most LONGEST_SIDE pixels long, without metadata."""
     photo = decode_photo(data, LONGEST_SIDE)
     out = io.BytesIO()
-    photo.save(out, "JPEG", quality=90)
+    photo.save(out, "JPEG", quality=95, subsampling=0)  # CLIP notices anything coarser
     return out.getvalue()
 
 
