@@ -59,7 +59,8 @@ def mixed(
     mixes = np.column_stack([WEIGHTS, 1 - WEIGHTS]) / np.where(spread > 0, spread, 1)
     best = int(_wins(valid @ mixes.T).mean(axis=0).argmax())
     scores = pair_auc(held_out @ mixes[best], 0)
-    return pd.DataFrame([{"protocol": PROTOCOL, "weight": WEIGHTS[best], **scores}])
+    row = {"model": "HGUP + MMOC", "protocol": PROTOCOL, "weight": WEIGHTS[best]}
+    return pd.DataFrame([row | scores])
 
 
 def _wins(margins: NDArray[np.float64]) -> NDArray[np.float64]:

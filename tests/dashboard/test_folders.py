@@ -9,6 +9,10 @@ import pytest
 
 from dashboard import page as frame
 from dashboard.shop import results_root
+from moor.compatibility import scorer as match
+from moor.data.tables import Tables
+from moor.evaluation.pairs import mixed
+from moor.preference import scorer as taste
 from moor.recommender import Recommender
 from moor.results import layout
 from tests.dashboard.pages import (
@@ -52,6 +56,15 @@ def test_with_only_data_a_page_works_or_gives_the_command(root, toy_results, pag
         (command,) = commands
         assert command[:2] == ["moor", "run"]
         assert f"results={folder}" in command
+
+
+def test_results_show_both_scores_together_where_the_data_gives_negatives(root, toy_results):
+    folder = copy_release(toy_results, root / "shop")
+    edit(folder, "outfits", lambda rows: rows.assign(negative_id=rows["bottom_id"].iloc[0]))
+    models = taste.load(folder / layout.PREFERENCE), match.load(folder / layout.COMPATIBILITY)
+    table = mixed(*models, Tables.load(folder / layout.DATA))
+    table.to_csv(folder / "tables/pairs.csv", index=False)
+    assert "Both scores together" in [heading.value for heading in visit(view="results").subheader]
 
 
 def test_a_shopper_needs_only_the_models(root, toy_results, recommender, users):
