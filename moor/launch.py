@@ -28,7 +28,7 @@ def run(context: typer.Context) -> None:
 
 
 def dashboard(context: typer.Context) -> None:
-    """Browse every folder under results/: moor dashboard [STREAMLIT OPTIONS]"""
+    """Browse every folder under results/. Options go on to Streamlit."""
     _become("streamlit", "run", str(ROOT / "dashboard/app.py"), *context.args)
 
 

@@ -2,7 +2,8 @@
 
 import io
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from threading import Lock
 
 import numpy as np
 import open_clip
@@ -21,6 +22,7 @@ TOKEN_STEP = 8  # a text is trimmed to a multiple of this many tokens
 
 # The global vectors (rows, width) and the layers' mean tokens (rows, LAYERS, width).
 Encoded = tuple[NDArray[np.float16], NDArray[np.float16]]
+Tokenizer = Callable[[list[str]], Tensor]
 
 
 class Clip:
@@ -39,6 +41,7 @@ class Clip:
         tower = self.model.text
         self.causal = tower.attn_mask is not None
         self.trims = self.causal and tower.pool_type == "argmax" and tower.cls_emb is None
+        self._mask, self._lock = tower.attn_mask, Lock()
 
     @torch.inference_mode()
     def photos(self, photos: Sequence[bytes], rows: int) -> Encoded:
@@ -63,7 +66,10 @@ class Clip:
     def texts(self, texts: Sequence[str], length: int, rows: int) -> Encoded:
         """Features of at most `rows` texts that all have this `length`."""
         tokens = _fill(self.tokenizer(list(texts))[:, :length], rows).to(self.device)
-        output = self.model.text.forward_intermediates(tokens)
+        with self._lock:
+            if self.trims:  # open_clip 3 does not cut its mask to the tokens
+                self.model.text.attn_mask = self._mask[:length, :length]
+            output = self.model.text.forward_intermediates(tokens, output_fmt="NLC")
         used = (tokens != self.padding).float()
         if self.causal:
             used[:, 0] = 0  # the start token has seen no text, and its activations are huge
@@ -84,7 +90,7 @@ class Clip:
         return np.asarray(square)
 
 
-def _load(weights: Weights) -> tuple[open_clip.CustomTextCLIP, open_clip.tokenizer.Tokenizer]:
+def _load(weights: Weights) -> tuple[open_clip.CustomTextCLIP, Tokenizer]:
     # A bare file does not say how its photos were scaled, but the model's published weights do.
     tags = open_clip.list_pretrained_tags_by_model(weights.model)
     published = {}
@@ -112,7 +118,7 @@ def _load(weights: Weights) -> tuple[open_clip.CustomTextCLIP, open_clip.tokeniz
     return model, tokenizer
 
 
-def _tokenizer(model: str) -> open_clip.tokenizer.Tokenizer:
+def _tokenizer(model: str) -> Tokenizer:
     if "hf_tokenizer_name" not in open_clip.get_model_config(model)["text_cfg"]:
         return open_clip.get_tokenizer(model)
     from transformers import PretrainedConfig
