@@ -5,6 +5,8 @@ import shutil
 
 import pytest
 
+from tests.checkout import Checkout
+
 HGUP, MMOC = "models/preference/hgup", "models/compatibility/mmoc"
 
 
@@ -84,3 +86,15 @@ def test_outputs_of_unknown_settings_never_pass_as_up_to_date(checkout, lost):
     else:
         shutil.rmtree(checkout.path / ".snakemake")
     assert {HGUP, MMOC} <= checkout.pending("--config", f"results={results}")
+
+
+def test_results_rebuilt_from_another_folder_never_pass_as_up_to_date(tmp_path):
+    here, there = (Checkout.fresh(tmp_path / name) for name in ("here", "there"))
+    config = "data", "--config", f"results={tmp_path / 'results'}"
+    outfits = tmp_path / "results/data/outfits.parquet"
+    here.run(*config)
+    first = outfits.read_bytes()
+    there.run(*config, "seed=1")
+    assert outfits.read_bytes() != first
+    here.run(*config)
+    assert outfits.read_bytes() == first

@@ -1,6 +1,7 @@
 """The checked settings, the folders, and what all rules share."""
 
 import fcntl
+import filecmp
 import json
 import shlex
 import shutil
@@ -49,8 +50,12 @@ HALF_THE_CORES = max(1, (workflow.resource_settings.cores or 2) // 2)
 
 # Snakemake's records of past settings lie under .snakemake, by path. Outputs that it has no
 # record of, as in a moved folder, would pass as up to date whatever the settings. This file
-# lives and dies with those records, and the first rules depend on it.
+# lives and dies with those records, and the first rules depend on it. It also lapses when its
+# twin differs, which means that a run from another folder has built these results since.
 ON_RECORD = f".snakemake/moor/{digest_value(str(RESULTS))[:16]}"
+TWIN = WORK / "record"
+if Path(ON_RECORD).exists() and not (TWIN.exists() and filecmp.cmp(ON_RECORD, TWIN, False)):
+    Path(ON_RECORD).unlink()
 
 # Conda's activation clears PYTHONPATH, and the prefix runs after it. The two MALLOC settings
 # make glibc reuse large blocks, which makes a training step on a CPU several times faster.
@@ -84,8 +89,12 @@ def without(section, *keys):
 
 rule open_record:
     output:
-        touch(ON_RECORD),
+        ON_RECORD,
+    params:
+        twin=str(TWIN),
     localrule: True
+    shell:
+        "echo $(date) $$ $RANDOM | tee {params.twin:q} > {output:q}"
 
 
 onstart:
