@@ -11,8 +11,6 @@ from numpy.typing import NDArray
 from safetensors import safe_open
 from safetensors.numpy import load_file, save_file
 
-Rows = tuple[NDArray[np.float16], NDArray[np.float16], NDArray[np.bool_]]
-
 
 class Cache:
     """One modality of one encoder. Several runs may add to the folder at once."""
@@ -34,7 +32,9 @@ class Cache:
         save_file({"vectors": vectors, "layers": layers}, partial, metadata=metadata)
         partial.replace(partial.with_suffix(".safetensors"))
 
-    def read(self, digests: Sequence[str]) -> Rows:
+    def read(
+        self, digests: Sequence[str]
+    ) -> tuple[NDArray[np.float16], NDArray[np.float16], NDArray[np.bool_]]:
         """Vectors and layers with a row per digest, and which rows were found."""
         wanted = pd.Index(digests, dtype=object)
         vectors = np.zeros((len(wanted), 0), np.float16)

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache, partial
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -14,7 +14,7 @@ from tqdm import tqdm
 from moor.data.photos import Photos
 from moor.data.tables import Tables
 from moor.digest import digest_value
-from moor.features.cache import Cache, Rows
+from moor.features.cache import Cache
 from moor.features.settings import FeatureSettings
 from moor.features.store import Features
 from moor.features.weights import Weights, find_weights
@@ -33,8 +33,8 @@ def encode_catalogue(
     tables: Tables, photos: Photos, settings: FeatureSettings, cache: Path
 ) -> Features:
     """Every garment's features. Only photos and texts that `cache` lacks are encoded."""
-    images, texts = fill_cache(tables, photos, settings, cache)
-    return Features(*images(), *texts(), find_weights(settings).name)
+    read = fill_cache(tables, photos, settings, cache)
+    return read()
 
 
 def fill_cache(
@@ -44,8 +44,8 @@ def fill_cache(
     cache: Path,
     shard: int = 0,
     shards: int = 1,
-) -> tuple[Callable[[], Rows], Callable[[], Rows]]:
-    """Encode one shard of what `cache` lacks. Returns readers of all photos' and texts' rows."""
+) -> Callable[[], Features]:
+    """Encode one shard of what `cache` lacks. Returns a reader of every garment's features."""
     weights = find_weights(settings)
     folder = cache / digest_value([RECIPE, weights.name])[:16]
     image_cache, text_cache = Cache(folder / "image"), Cache(folder / "text")
@@ -64,7 +64,9 @@ def fill_cache(
     if new_texts:
         text_of = dict(zip(text_digests, texts, strict=True))
         _encode_texts(_clip(weights), [text_of[digest] for digest in new_texts], text_cache)
-    return partial(image_cache.read, photo_digests), partial(text_cache.read, text_digests)
+    return lambda: Features(
+        *image_cache.read(photo_digests), *text_cache.read(text_digests), weights.name
+    )
 
 
 def encode_garment(photo: bytes | None, text: str, settings: FeatureSettings) -> Features:
