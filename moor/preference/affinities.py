@@ -109,8 +109,9 @@ class Affinities:
     ) -> dict[str, Floats]:
         """Each term without its weight, for pairs of a history and a garment."""
         found = {name: part[rows, self.kinds[garments]] for name, part in self._leanings(histories)}
-        for name, link in self.links.items():
-            found[name] = link(histories).sorted_indices()[rows, garments].A1
+        asked = sparse.csr_matrix((np.ones(len(rows), bool), (rows, garments)), histories.shape)
+        for name, link in self.links.items():  # a lookup has to sort, so first drop the rest
+            found[name] = link(histories).multiply(asked).sorted_indices()[rows, garments].A1
         return found
 
     def _leanings(self, histories: sparse.csr_matrix) -> Iterator[tuple[str, Floats]]:

@@ -2,13 +2,18 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from moor.arrays import Floats
 
+if TYPE_CHECKING:
+    from moor.preference.packed import Packed
+
 HEAD_BLOCK = 1024  # garments whose hidden layer stays in the processor's cache
+PACKED = 2**22  # entries from which a table is too large for that cache, and is read in 16 bits
 
 
 @dataclass(frozen=True)
@@ -29,8 +34,10 @@ class Factors:
         """Raw scores of shoppers' `vectors`: (vectors, garments)."""
         chosen = self.garments[garments]
         width = chosen.shape[1] - len(self.head)
-        by_axis = self._by_axis[:, garments] if isinstance(garments, slice) else chosen.T
-        scores = vectors[:, :width] @ by_axis[:width]
+        if len(vectors) == 1 and len(chosen) * width >= PACKED and isinstance(garments, slice):
+            scores = self._packed.products(vectors[0, :width])[None, garments]
+        else:
+            scores = vectors[:, :width] @ chosen[:, :width].T
         scores += self.bias[garments]
         if len(self.head):
             # relu(s + g) = max(g, -s) + s, which takes one pass over a block instead of two.
@@ -44,9 +51,10 @@ class Factors:
         return scores
 
     @cached_property
-    def _by_axis(self) -> Floats:
-        """In this order, one shopper's scores take two thirds of the time."""
-        return np.ascontiguousarray(self.garments.T)
+    def _packed(self) -> Packed:
+        from moor.preference.packed import Packed
+
+        return Packed.of(self.garments[:, : self.garments.shape[1] - len(self.head)])
 
     def scaled(self, weight: float) -> Factors:
         """Factors whose scores are `weight` times these."""

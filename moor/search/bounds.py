@@ -52,7 +52,7 @@ def score_strips(
         xp.set_float32_matmul_precision("highest")  # a GPU's TF32 would make some bounds too low
     distinct, copies = [], []
     for cluster in range(len(layout.is_first)):
-        members = layout.vectors[layout.order[layout.slots(cluster)]]
+        members = layout.members[layout.slots(cluster)]
         rows = members.view(f"V{members[0].nbytes}")[:, 0]  # much faster than axis=0
         _, first, inverse = np.unique(rows, return_index=True, return_inverse=True)
         distinct.append(xp.asarray(members[first] / np.float32(fixed_point.STEPS), device=device))

@@ -12,8 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from moor.arrays import Mask, Positions, Scores
-from moor.search.compiled import Stairs, compiled, insert, move, new_stairs
+from moor.compiling import compiled
 from moor.search.fixed_point import STEPS, Vectors
+from moor.search.stairs import Stairs, insert, move, new_stairs
 
 STAIRS = 4096  # a longer front is thinned out
 MOVE = 16  # what a move costs before it tries anything, in garments tried

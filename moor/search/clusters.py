@@ -34,9 +34,10 @@ def lay_out(
     partners = np.searchsorted(groups, (groups ^ 1)[:, None] + [0, 1])
     sizes = np.array([len(members) for members in clusters], np.int64)
     empty = np.empty(0, np.float32)
+    order = np.concatenate([group[:0], *clusters])
     return Index(
-        vectors=vectors,
-        order=np.concatenate([group[:0], *clusters]),
+        members=vectors[order],
+        order=order,
         starts=np.append(0, np.cumsum(sizes)),
         is_first=groups % 2 == 1,
         partners=partners,

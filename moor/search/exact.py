@@ -1,10 +1,8 @@
 """The exact front of two pieces, over the whole catalogue."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from moor.arrays import Mask
-from moor.search import fixed_point
 from moor.search.dense import dense_front
 from moor.search.index import Index
 from moor.search.outfits import Outfits
@@ -28,10 +26,10 @@ def exact_front(index: Index, query: Query) -> Outfits:
         index,
         query.preference,
         query.allowed,
-        *_groups(query),
+        query.groups(),
+        query.pairable,
         query.garments.price,
         query.budget,
-        float(fixed_point.UNIT),
         allowance,
     )
     front = query.outfits(*np.where(is_first[pairs[:, :1]], pairs, pairs[:, ::-1]).T)
@@ -45,8 +43,7 @@ def exact_front(index: Index, query: Query) -> Outfits:
 def wearable(query: Query) -> Mask:
     """The garments that are in at least one feasible outfit of two pieces."""
     garments, rows = query.garments, np.concatenate(query.choices)
-    groups, pairable = _groups(query)
-    segment, group = garments.segment[rows], groups[rows]
+    segment, group, pairable = garments.segment[rows], query.groups(rows), query.pairable
     side = (garments.role[rows] == query.kind[0]) * 1
     price = garments.price[rows] if query.budget < np.inf else np.zeros(len(rows))
     cheapest = np.full((garments.segment.max() + 1, 2, len(pairable)), np.nan)
@@ -56,14 +53,3 @@ def wearable(query: Query) -> Mask:
     found = np.zeros_like(query.allowed)
     found[rows] = price + np.fmin.reduce(partners, -1)[segment, side, group] <= query.budget
     return found
-
-
-def _groups(query: Query) -> tuple[NDArray[np.int16], Mask]:
-    """Each garment's group, and whether a first piece of one may pair with a second of another.
-
-    A group is a class of `Query.pairing`, with a lowest bit that says that the garment is known.
-    """
-    classes, is_open = query.pairing
-    enough_new = np.array([[2, 1], [1, 0]]) >= query.min_new
-    pairable = is_open[:, None, :, None] & enough_new[:, None]
-    return 2 * classes + query.known, pairable.reshape(2 * len(is_open), -1)

@@ -20,7 +20,7 @@ class Index(NamedTuple):
     A cluster has one segment and one role.
     """
 
-    vectors: fixed_point.Vectors  # (garments, dimensions), by position
+    members: fixed_point.Vectors  # (slots, dimensions): the vector in each slot
     order: Positions  # (slots,): the position of the garment in each slot
     starts: Positions  # (clusters + 1,): each cluster's first slot
     is_first: Mask  # (clusters,): whether it has the first of the two roles
@@ -35,6 +35,8 @@ class Index(NamedTuple):
     @classmethod
     def load(cls, folder: Path) -> Index:
         arrays = load_file(folder / FILE)
+        if "vectors" in arrays:  # format 1 has them by position
+            arrays["members"] = arrays.pop("vectors")[arrays["order"]]
         return cls(**{FORMAT_1_NAMES.get(name, name): array for name, array in arrays.items()})
 
     def save(self, folder: Path) -> None:

@@ -1,5 +1,6 @@
 """Which garments look the same, and which are colourways of one product."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -34,5 +35,5 @@ class Lookalikes:
 
     def within_colourways(self, garments: Positions) -> bool:
         """Whether one list may hold all of these."""
-        products = np.sort(self.product[np.unique(garments)])
-        return not (products[COLOURWAYS:] == products[:-COLOURWAYS]).any()
+        products = Counter(self.product[list(set(garments.tolist()))].tolist())
+        return max(products.values(), default=0) <= COLOURWAYS

@@ -59,7 +59,8 @@ class Outfits:
 
     def distinct(self) -> Outfits:
         """The first of each repeated outfit, in the same order."""
-        return self[np.sort(np.unique(self.garments, axis=0, return_index=True)[1])]
+        rows = np.ascontiguousarray(self.garments).view(f"V{self.garments.itemsize * len(ROLES)}")
+        return self[np.sort(np.unique(rows[:, 0], return_index=True)[1])]
 
     def front(self) -> Outfits:
         """Those that no other dominates, most preferred first; the first of any that tie."""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
+from statistics import fmean
 from typing import Protocol
 
 import numpy as np
@@ -30,6 +31,19 @@ class Garments:
         return self.role == np.arange(len(ROLES))[:, None]
 
     @cached_property
+    def categories(self) -> int:
+        return int(self.category.max()) + 1
+
+    def covers(self, pairs: set[tuple[int, ...]], kind: Kind) -> bool:
+        """Whether these are all the categories that a kind's first two pieces can have."""
+        firsts, seconds = (self._role_categories[role] for role in kind[:2])
+        return sum(a in firsts and b in seconds for a, b in pairs) == len(firsts) * len(seconds)
+
+    @cached_property
+    def _role_categories(self) -> list[set[int]]:
+        return [set(np.unique(self.category[mask]).tolist()) for mask in self.in_role]
+
+    @cached_property
     def shelf(self) -> Positions:
         """A code for each garment's segment and role together."""
         return self.segment * len(ROLES) + self.role
@@ -47,7 +61,7 @@ class Garments:
 
     def typical_compatibility(self, kind: Kind) -> float:
         """About the mean over all outfits of a kind."""
-        return float(np.mean([self._role_products[pair] for pair in combinations(kind, 2)]))
+        return fmean(self._role_products[pair] for pair in combinations(kind, 2))
 
     @cached_property
     def _role_products(self) -> Scores:
@@ -87,26 +101,39 @@ class Query:
 
     @cached_property
     def pairing(self) -> tuple[NDArray[np.int16], Mask]:
-        """A class per garment, and which classes of first and second piece `closed` leaves open.
+        """A class per category, and which classes of first and second piece `closed` leaves open.
 
         Each category in `closed` is a class, and all the others share class 0.
         """
-        classes = np.zeros(self.garments.category.max() + 2, np.int16)  # a new garment's is -1
+        classes = np.zeros(self.garments.categories + 1, np.int16)  # a new garment's is -1
         named = sorted({category for pair in self.closed for category in pair})
         classes[named] = range(1, len(named) + 1)
         is_open = np.ones((len(named) + 1,) * 2, bool)
         for first, second in self.closed:
             is_open[classes[first], classes[second]] = False
-        category = self.garments.category
-        return classes.take(category) if named else np.zeros(len(category), np.int16), is_open
+        return classes, is_open
+
+    def classes(self, rows: Positions | slice = slice(None)) -> NDArray[np.int16]:
+        category = self.garments.category[rows]
+        return self.pairing[0].take(category) if self.closed else np.zeros_like(category, np.int16)
+
+    def groups(self, rows: Positions | slice = slice(None)) -> NDArray[np.int16]:
+        """Garments' classes, each with a lowest bit that says that the garment is known."""
+        return 2 * self.classes(rows) + self.known[rows]
+
+    @cached_property
+    def pairable(self) -> Mask:
+        """Whether a first piece of one group makes an outfit of two with a second of another."""
+        is_open, enough_new = self.pairing[1], np.array([[2, 1], [1, 0]]) >= self.min_new
+        return (is_open[:, None, :, None] & enough_new[:, None]).reshape(2 * len(is_open), -1)
 
     def feasible(self, *pieces: Positions) -> Mask:
-        segment, (classes, is_open) = self.garments.segment, self.pairing
-        feasible = (
-            is_open[classes[pieces[0]], classes[pieces[1]]]
-            & (sum(~self.known[piece] * 1 for piece in pieces) >= self.min_new)
-            & ~np.greater(sum(self.garments.price[piece] for piece in pieces), self.budget)
-        )
+        segment = self.garments.segment
+        feasible = sum(self.known[piece] for piece in pieces) <= len(pieces) - self.min_new
+        if self.closed:
+            feasible &= self.pairing[1][self.classes(pieces[0]), self.classes(pieces[1])]
+        if self.budget < np.inf:
+            feasible &= ~np.greater(sum(self.garments.price[p] for p in pieces), self.budget)
         for piece in pieces:
             feasible &= self.allowed[piece] & (segment[piece] == segment[pieces[0]])
         return feasible

@@ -37,10 +37,15 @@ class Scale:
 
     def utility(self, outfits: Outfits, balance: float) -> Scores:
         """The weighted sum, from compatibility alone (`balance` 0) to preference alone (1)."""
-        return self(outfits.scores) @ [balance, 1 - balance]
+        typical, best = self.typical.tolist(), self.best.tolist()
+        liking = (outfits.preference - typical[0]) * (balance / (best[0] - typical[0]))
+        match = (outfits.compatibility - typical[1]) * ((1 - balance) / (best[1] - typical[1]))
+        return liking + match
 
     def ranked(self, outfits: Outfits, balance: float, k: int | None = None) -> Outfits:
         """All, or the best `k`, best first. At an end of `balance`, the other score breaks ties."""
+        if len(outfits) < 2:
+            return outfits[:k]
         utility = self.utility(outfits, balance)
         if k and k < len(outfits):
             contenders = utility >= np.partition(utility, -k)[-k]

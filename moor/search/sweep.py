@@ -12,8 +12,9 @@ from numba import njit
 from numpy.typing import NDArray
 
 from moor.arrays import Mask, Positions, Scores
-from moor.search.compiled import Stairs, compiled, insert, new_stairs
+from moor.compiling import compiled
 from moor.search.index import Index
+from moor.search.stairs import Stairs, dot, insert, new_stairs, to_beat
 
 STAIRS = 512  # a longer front is left to the dense search, which sorts instead of inserting
 
@@ -28,7 +29,6 @@ class Slots(NamedTuple):
     reach: NDArray[np.float32]  # (leader's group, leader's cluster): its partners' best ceiling
     price: Scores  # by position
     budget: float
-    unit: float  # turns a dot product of grid vectors into a compatibility
 
 
 @compiled
@@ -40,14 +40,13 @@ def sweep(
     pairable: Mask,
     price: Scores,
     budget: float,
-    unit: float,
     allowance: int,
 ) -> tuple[Positions, Mask]:
     """The pairs on the front, as positions, and the leaders whose pairs were left unsearched.
 
     Leaders are left only after `allowance` pairs have been tried, or when the stairs are full.
     """
-    slots, favourites = _arrange(index, preference, allowed, group, pairable, price, budget, unit)
+    slots, favourites = _arrange(index, preference, allowed, group, pairable, price, budget)
     stairs = new_stairs(STAIRS, 2)  # of the slots of a leader and a partner
     left = np.zeros(len(preference), np.bool_)
     ranking = np.argsort(-slots.preference[favourites], kind="mergesort")
@@ -58,17 +57,21 @@ def sweep(
             start, stop = index.starts[cluster], index.starts[cluster + 1]
             if first:
                 start, stop = favourite, favourite + 1
-            floor = _total_to_beat(stairs, index.peak[cluster])
+            floor, last = _total_to_beat(stairs, index.peak[cluster]), -1
             for leader in range(start, stop):
                 own = np.float64(slots.preference[leader])
                 total = own + min(own, slots.reach[slots.group[leader], cluster])
                 if total <= floor or (leader == favourite) != first:
                     continue
-                if index.best[leader] <= _compatibility_to_beat(stairs, total):
+                if last >= 0 and _same(index, slots, leader, last):
+                    continue
+                bar = to_beat(stairs, total)
+                if index.best[leader] <= bar:
                     continue
                 if allowance > 0 and stairs.size[0] < STAIRS:
-                    allowance -= _lead(index, slots, stairs, cluster, leader)
+                    allowance -= _lead(index, slots, stairs, cluster, leader, bar)
                     if stairs.size[0] < STAIRS:  # or else it stopped short
+                        last = leader
                         continue
                 left[index.order[leader]] = True
     found = stairs.outfit[1 : stairs.size[0] - 1]
@@ -84,7 +87,6 @@ def _arrange(
     pairable: Mask,
     price: Scores,
     budget: float,
-    unit: float,
 ) -> tuple[Slots, Positions]:
     """The query by slot, and the slot of each cluster's most preferred garment."""
     clusters, groups = len(index.is_first), len(pairable)
@@ -96,7 +98,6 @@ def _arrange(
         np.full((groups, clusters), -np.inf, np.float32),
         price,
         budget,
-        unit,
     )
     # Passes without a branch, since each load from the catalogue's order may miss the cache.
     order, scores, codes = index.order, slots.preference, slots.group
@@ -131,40 +132,44 @@ def _arrange(
 
 
 @compiled
-def _lead(index: Index, slots: Slots, stairs: Stairs, cluster: int, leader: int) -> int:
-    """Offer the front a leader's pairs with partners preferred no more, and count the tries."""
+def _lead(
+    index: Index, slots: Slots, stairs: Stairs, cluster: int, leader: int, floor: float
+) -> int:
+    """Offer the front a leader's pairs with partners preferred no more, and count the tries.
+
+    None of them can join it with a compatibility of `floor` or less.
+    """
     low, high = index.partners[cluster]
     row = index.offsets[cluster] + (leader - index.starts[cluster]) * (high - low) - low
-    garment, group, own = (
-        index.order[leader],
-        slots.group[leader],
-        np.float64(slots.preference[leader]),
-    )
+    group, own = slots.group[leader], np.float64(slots.preference[leader])
+    price, limited = slots.price[index.order[leader]], slots.budget < np.inf
     pairable = slots.pairable[int(index.is_first[cluster]), group]
-    floor, tries = _compatibility_to_beat(stairs, 2 * own), 0
+    tries = 0
     for theirs in range(low, high):
         bound = index.bounds[row + theirs]
         if bound <= floor:
             continue
         needed = _total_to_beat(stairs, bound)
-        if own + min(own, slots.ceiling[group, theirs]) <= needed:
+        highest = own + min(own, slots.ceiling[group, theirs])
+        if highest <= needed:
             continue
+        lowest_bar = to_beat(stairs, highest)
         for partner in range(index.starts[theirs], index.starts[theirs + 1]):
             total = own + slots.preference[partner]
-            if total <= needed or total > 2 * own or not pairable[slots.group[partner]]:
+            # One branch for all three, since the processor cannot predict any of them.
+            if (total <= needed) | (total > 2 * own) | (index.best[partner] <= lowest_bar):
+                continue
+            if not pairable[slots.group[partner]]:
                 continue
             tries += 1
-            other = index.order[partner]
-            if slots.price[garment] + slots.price[other] > slots.budget:
+            if limited and price + slots.price[index.order[partner]] > slots.budget:
                 continue
-            to_beat = _compatibility_to_beat(stairs, total)
-            if index.best[partner] <= to_beat:
+            bar = to_beat(stairs, total)
+            if index.best[partner] <= bar:
                 continue
-            dot = np.int32(0)
-            for axis in range(index.vectors.shape[1]):
-                dot = np.int32(dot + index.vectors[garment, axis] * index.vectors[other, axis])
-            if dot * slots.unit > to_beat:
-                step = insert(stairs, total, dot * slots.unit)
+            compatibility = dot(index.members, leader, partner)
+            if compatibility > bar:
+                step = insert(stairs, total, compatibility)
                 stairs.outfit[step, 0], stairs.outfit[step, 1] = leader, partner
                 if stairs.size[0] == STAIRS:
                     return tries
@@ -173,18 +178,20 @@ def _lead(index: Index, slots: Slots, stairs: Stairs, cluster: int, leader: int)
 
 
 @njit(inline="always")
-def _total_to_beat(stairs: Stairs, compatibility: float) -> float:
-    """The highest total among the steps that are at least this compatible."""
-    below = 0
-    for step in range(stairs.size[0]):  # on a short array, counting beats bisecting
-        below += stairs.compatibility[step] < compatibility
-    return stairs.total[below]
+def _same(index: Index, slots: Slots, slot: int, other: int) -> bool:
+    """Whether two garments of a cluster make outfits that tie, as those without any data do."""
+    if slots.preference[slot] != slots.preference[other] or slots.group[slot] != slots.group[other]:
+        return False
+    differences = 0
+    for axis in range(index.members.shape[1]):
+        differences += index.members[slot, axis] != index.members[other, axis]
+    return differences == 0 and slots.budget == np.inf
 
 
 @njit(inline="always")
-def _compatibility_to_beat(stairs: Stairs, total: float) -> float:
-    """The highest compatibility among the steps with at least this total."""
-    above = 0
+def _total_to_beat(stairs: Stairs, compatibility: float) -> float:
+    """The highest total among the steps that are at least this compatible."""
+    below = 0
     for step in range(stairs.size[0]):
-        above += stairs.total[step] >= total
-    return stairs.compatibility[above - 1]
+        below += stairs.compatibility[step] < compatibility
+    return stairs.total[below]

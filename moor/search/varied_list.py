@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import compress, product
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,9 @@ from moor.search.packing import repacked
 from moor.search.query import Query, Search
 from moor.search.scale import Scale
 from moor.search.settings import ListSettings
+
+if TYPE_CHECKING:
+    from moor.search.shortlist import Shortlist
 
 BAND = 0.05  # a front's balanced part: the outfits within this much utility of its best
 MATCH = 0.25  # an outfit's least compatibility, between a typical outfit's (0) and the best (1)
@@ -43,6 +47,19 @@ class Rail:
     def __post_init__(self) -> None:
         self.scale = Scale.of(self.query, self.front)
 
+    @cached_property
+    def least(self) -> float:
+        """The compatibility below which an outfit clashes."""
+        typical = self.query.garments.typical_compatibility(self.query.kind)
+        return typical + MATCH * (self.scale.best[1] - typical)
+
+    @cached_property
+    def shortlist(self) -> Shortlist | None:
+        from moor.search.shortlist import Shortlist  # numba is slow to import
+
+        usable = len(self.query.kind) == 2 and self.front.exact
+        return Shortlist.of(self.query, self.scale.best[1]) if usable else None
+
     def claim(self, taken: int) -> float:
         """Sainte-Laguë's quotient: the rail with the highest gets the next place."""
         return self.share / (2 * taken + 1)
@@ -66,7 +83,8 @@ class ListBuilder:
         if not self.rails:
             return self.chosen
         for rail in self.rails:
-            self._offer(rail, self._matching(rail, rail.front) or rail.front)
+            matching = self._matching(rail, rail.front) or rail.front
+            self._offer(rail, rail.scale.ranked(matching, self.balance))
         front = Outfits.join(rail.front for rail in self.rails).front()
         scale = Scale.of(self.rails[0].query, front)
         best = scale.ranked(self._matching(self.rails[0], front) or front, self.balance, 1)
@@ -107,18 +125,22 @@ class ListBuilder:
         return Outfits.join([self.chosen[:1], turns]).distinct()
 
     def _offer(self, rail: Rail, front: Outfits) -> None:
-        front = rail.scale.ranked(front, self.balance)
+        """`front` is ranked."""
         utility = rail.scale.utility(front, self.balance)
         rail.offered = Outfits.join([rail.offered, front[utility >= utility[0] - BAND]])
 
     def _matching(self, rail: Rail, outfits: Outfits) -> Outfits:
         """Those that do not clash. Only a list by preference alone keeps the others."""
-        typical = rail.query.garments.typical_compatibility(rail.query.kind)
-        least = typical + MATCH * (rail.scale.best[1] - typical)
-        return outfits[outfits.compatibility >= least] if self.balance < 1 else outfits
+        return outfits[outfits.compatibility >= self._least(rail)]
+
+    def _least(self, rail: Rail) -> float:
+        return rail.least if self.balance < 1 else -np.inf
 
     def _next_front(self, rail: Rail, query: Query) -> Outfits:
         """What matches in a query's front, if anything does. A focused search may miss that."""
+        terms = rail.scale.weights(self.balance), BAND, self._least(rail)
+        if rail.shortlist and (best := rail.shortlist.best(query, *terms)):
+            return best
         for balance in self.balance, self.balance / 2:
             front = self.search(query, rail.scale.weights(balance))
             if (matching := self._matching(rail, front)) or front.exact:
@@ -138,10 +160,12 @@ class ListBuilder:
     def _wishes(self, query: Query) -> Iterator[Wish]:
         """From the most demanding down to one that asks for nothing."""
         garments, size = self.chosen.garments, len(self.chosen) + 1
-        category, known = query.garments.category, query.known & ~self.given
-        used = {tuple(category[row[row != EMPTY][:2]].tolist()) for row in garments}
-        all_new = np.count_nonzero(~(known[garments] & (garments != EMPTY)).any(1))
+        worn = garments != EMPTY
+        categories = zip(query.garments.category[garments].tolist(), worn.tolist(), strict=True)
+        used = {tuple(compress(*row))[:2] for row in categories}
+        all_new = np.count_nonzero(~(query.known[garments] & ~self.given[garments] & worn).any(1))
         vary = len(used) < round(self.settings.variety * size, 6)
+        vary = vary and not query.garments.covers(used, query.kind)
         renew = all_new + 1 <= round(self.settings.all_new * size, 6)
         for closed, personal, new in product(
             [tuple(sorted(used)), ()] if vary else [()],
@@ -150,19 +174,20 @@ class ListBuilder:
         ):
             yield Wish(closed, personal, new)
 
-    def _terms(self, query: Query, wish: Wish) -> tuple[Query, float]:
+    def _terms(self, query: Query, wish: Wish, spent: Mask | None = None) -> tuple[Query, float]:
         """The outfits that meet a wish, and the least utility that they must have."""
+        allowed = query.allowed if spent is None else query.allowed & ~spent
         for unwanted in compress((query.known, self.generic), (wish.all_new, wish.personal)):
-            query = query.without(unwanted & ~self.given)
-        return replace(query, closed=wish.closed), FLOOR if wish.personal else -np.inf
+            allowed = allowed & (self.given | ~unwanted)
+        query = replace(query, allowed=allowed, closed=wish.closed)
+        return query, FLOOR if wish.personal else -np.inf
 
     def _fresh(self, rail: Rail, wish: Wish) -> Outfits | None:
         """An outfit without the listed garments and, if they get in the way, their twins."""
-        query, floor = self._terms(rail.query, wish)
-        query = query.without(self._spent(rail.query))
+        query, floor = self._terms(rail.query, wish, self._spent(rail.query))
         while not (pick := self._first(rail, rail.offered, query, floor)):
             front = self._next_front(rail, query)
-            best = rail.scale.ranked(front, self.balance, 1)
+            best = (front := rail.scale.ranked(front, self.balance))[:1]
             if not (rail.scale.utility(best, self.balance) >= floor).any():
                 return None
             self._offer(rail, front)
@@ -219,7 +244,9 @@ class ListBuilder:
         """The first outfit on these terms that repeats no look, and no garment too often."""
         looks, listed = self.looks, self._free(self.chosen.worn)
         pieces, others = query.pieces(outfits), query.pieces(self.chosen)
-        good = query.feasible(*pieces) & (rail.scale.utility(outfits, self.balance) >= floor)
+        good = query.feasible(*pieces)
+        if floor > -np.inf:
+            good &= rail.scale.utility(outfits, self.balance) >= floor
         for row in np.flatnonzero(good):
             free = ~self.given[pieces[:, row]]
             own, theirs = pieces[free, row], others[free]

@@ -10,6 +10,7 @@ from moor.search.bounds import make_index
 from moor.search.exact import exact_front
 from moor.search.query import Garments, Query
 from moor.search.settings import IndexSettings
+from moor.search.shortlist import Shortlist
 from moor.search.whole import CHEAP, whole_front
 
 
@@ -20,7 +21,9 @@ def warm_up() -> None:
     vectors, zeros = fixed_point.snap(rng.random((len(role), 4)) / 2), np.zeros(len(role), np.int64)
     garments = Garments(vectors, role, zeros, zeros, np.ones(len(role)))
     shopper = rng.random(len(role), np.float32), zeros == 0, zeros != 0
-    exact_front(make_index(vectors, role, zeros, IndexSettings(), 0), Query(garments, *shopper))
+    pairs = Query(garments, *shopper)
+    exact_front(make_index(vectors, role, zeros, IndexSettings(), 0), pairs)
+    Shortlist.of(pairs, 1.0).best(pairs, np.ones(2), 0.0, 0.0)
     whole = Query(garments, *shopper, kind)
     whole_front(whole)
     whole_front(whole.holding(0))

@@ -29,7 +29,7 @@ def whole_front(query: Query, focus: Scores | None = None) -> Outfits:
 def _segment_front(query: Query, garments: list[Positions], focus: Scores | None) -> Outfits:
     sizes = list(map(len, garments))
     rows = np.concatenate([own[np.argsort(-query.preference[own])] for own in garments])
-    classes, is_open = query.pairing
+    classes, is_open = query.classes(), query.pairing[1]
     choices = Choices(
         vectors=query.garments.vectors,
         garment=rows,

@@ -59,7 +59,8 @@ class Catalogue:
             codes, names = pd.factorize(self.items[column], sort=True)
             self._labels[column] = codes, list(names)
         codes, names = self._labels[column]
-        return np.append(codes, np.full(len(self.ids) - len(codes), -1)), names
+        added = len(self.ids) - len(codes)
+        return np.append(codes, np.full(added, -1)) if added else codes, names
 
     def positions(self, item_ids: Ids) -> Positions:
         if not (texts := as_texts(item_ids)):

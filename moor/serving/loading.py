@@ -115,13 +115,14 @@ def _order(part: str, ids: Sequence[str], size: int, tables: Tables) -> Position
 def _fitting(index: Index, catalogue: Catalogue) -> Index | None:
     """An index of other vectors, roles or segments is dropped, and made again when it is needed."""
     garments, sizes = catalogue.garments, np.diff(index.starts)
-    if not np.array_equal(index.vectors, garments.vectors):
+    if index.order.max(initial=-1) >= len(garments.role):
         return None
     roles = np.where(index.is_first, *PAIR).repeat(sizes)
     paired = np.flatnonzero(index.partners[:, 0] < index.partners[:, 1])
     segments = garments.segment[index.order[index.starts[:-1]]]
     fits = (
         len(index.order) == garments.in_role[list(PAIR)].sum()
+        and np.array_equal(garments.vectors[index.order], index.members)
         and np.array_equal(garments.role[index.order], roles)
         and np.array_equal(garments.segment[index.order], segments.repeat(sizes))
         and np.array_equal(segments[paired], segments[index.partners[paired, 0]])

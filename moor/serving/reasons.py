@@ -4,7 +4,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
+from pandas.api.internals import create_dataframe_from_blocks
 
 from moor.arrays import Floats, Positions, Scores
 from moor.data.harmony import harmony
@@ -17,6 +19,7 @@ from moor.serving.shoppers import Shopper, nothing
 
 ALIKE = 95  # the percentile, among random garments of a role and segment, from which two are alike
 SAMPLE = 200  # garments of each role and segment from which that is estimated
+TEXT = pd.StringDtype("pyarrow", na_value=np.nan)  # pandas' "str"
 
 type Columns = dict[str, NDArray]
 
@@ -99,13 +102,20 @@ def scores(catalogue: Catalogue, outfits: Outfits, roles: Kind) -> Columns:
 
 
 def frame(columns: Columns) -> pd.DataFrame:
-    typed: dict[str, Any] = dict(columns)
-    for name, values in columns.items():
-        if name.endswith(("_is_new", "_is_owned")):
-            typed[name] = pd.array(values, "boolean") if None in values else values.astype(bool)
-        elif values.dtype == object:
-            typed[name] = pd.array(values, dtype="str")
-    return pd.DataFrame(typed, copy=False)
+    """Built from blocks, since the constructor's checks would take a tenth of a request."""
+    blocks = [(_typed(*column), np.array([at])) for at, column in enumerate(columns.items())]
+    rows = pd.RangeIndex(len(next(iter(columns.values()))))
+    return create_dataframe_from_blocks(blocks, rows, pd.Index(_text(list(columns))))
+
+
+def _typed(name: str, values: NDArray) -> Any:
+    if name.endswith(("_is_new", "_is_owned")):
+        return pd.array(values, "boolean") if None in values else values.astype(bool)[None]
+    return _text(values) if values.dtype.kind in "OU" else values[None]
+
+
+def _text(values: NDArray | list[str]) -> pd.arrays.ArrowStringArray:
+    return pd.arrays.ArrowStringArray(pa.array(values, pa.large_string()), dtype=TEXT)
 
 
 def roles_in(outfits: pd.DataFrame) -> list[str]:

@@ -1,7 +1,7 @@
 """Whom a request is for: a known shopper, a newcomer with likes, or a visitor."""
 
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 import pandas as pd
@@ -27,7 +27,7 @@ class Shopper:
     owned: Positions = field(default_factory=nothing)
     liked: Positions = field(default_factory=nothing)  # or just viewed, or in the basket
 
-    @property
+    @cached_property
     def history(self) -> Positions:
         return np.union1d(self.owned, self.liked)
 

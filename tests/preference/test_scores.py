@@ -8,6 +8,7 @@ from scipy import sparse, special, stats
 from moor.preference import factors as factors_module
 from moor.preference.baselines.adjacency import Propagate, bipartite, normalised
 from moor.preference.blocks import stratified_garments
+from moor.preference.factors import Factors
 from moor.preference.scorer import squash
 from moor.preference.towers import MlpHead, Towers, bpr_loss, softmax_loss
 from moor.preference.validation import Validation
@@ -106,3 +107,15 @@ def test_propagation_equals_a_dense_product_and_so_does_its_gradient():
     torch.testing.assert_close(out, (dense + dense.T) @ vectors)
     gradient = torch.autograd.grad(out, vectors, weights)[0]
     torch.testing.assert_close(gradient, (dense + dense.T) @ weights)
+
+
+@pytest.mark.parametrize("head", [0, 4])
+def test_one_shopper_gets_the_same_scores_from_a_packed_catalogue(head, monkeypatch):
+    rng = np.random.default_rng(0)
+    shoppers, garments = (rng.standard_normal((n, 21), np.float32) for n in (3, 1001))
+    garments *= np.float32([0, 1e-3, *[1] * 19])
+    factors = Factors(shoppers, garments, garments[:, 5].copy(), np.ones(head, np.float32))
+    monkeypatch.setattr(factors_module, "PACKED", 1)
+    alone = factors.scores(shoppers[:1])[0]
+    assert "_packed" in vars(factors)
+    assert alone == pytest.approx(factors.pairs(np.zeros(1001, int), np.arange(1001)), abs=1e-3)

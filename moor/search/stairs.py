@@ -1,20 +1,13 @@
-"""Compiling with numba, and a front that compiled searches keep as they go."""
+"""The front that a compiled search keeps as it goes, and the score that it offers to it."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numba import njit
 
 from moor.arrays import Positions, Scores
-
-
-def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
-    """The machine code is kept on disk, unless nowhere can be written to, as in a container."""
-    try:
-        return njit(cache=True, nogil=True)(function)
-    except RuntimeError:
-        return njit(nogil=True)(function)
+from moor.compiling import compiled
+from moor.search.fixed_point import UNIT, Vectors
 
 
 class Stairs(NamedTuple):
@@ -50,6 +43,24 @@ def insert(stairs: Stairs, total: float, compatibility: float) -> int:
     stairs.total[start], stairs.compatibility[start] = total, compatibility
     stairs.size[0] += shift
     return start
+
+
+@njit(inline="always")
+def to_beat(stairs: Stairs, total: float) -> float:
+    """The highest compatibility among the steps with at least this total."""
+    above = 0
+    for step in range(stairs.size[0]):  # on a short array, counting beats bisecting
+        above += stairs.total[step] >= total
+    return stairs.compatibility[above - 1]
+
+
+@njit(inline="always")
+def dot(vectors: Vectors, first: int, second: int) -> float:
+    """Two garments' compatibility."""
+    total = np.int32(0)
+    for axis in range(vectors.shape[1]):
+        total = np.int32(total + vectors[first, axis] * vectors[second, axis])
+    return total * np.float64(UNIT)
 
 
 @njit(inline="always")
