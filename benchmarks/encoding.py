@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
-from unittest.mock import patch
+from unittest.mock import Mock, patch
 
 import numpy as np
 import open_clip
@@ -18,8 +18,8 @@ from PIL import Image, ImageOps
 from benchmarks.timing import Row, inputs, timed
 from moor.data.photos import Photos, normalise_photo, write_photos
 from moor.data.tables import Tables
-from moor.device import best_device, fastest_dtype
-from moor.features import encode
+from moor.device import best_device, fastest_dtype, gains_from_int8
+from moor.features import clip, encode
 from moor.features.settings import DEFAULT_MODEL, DEFAULT_WEIGHTS, FeatureSettings
 from moor.features.store import Features
 from moor.results.release import Release
@@ -49,17 +49,21 @@ def encoding(release: Release) -> Iterator[Row]:
     # The stock transform crops and ours pads, so the cosine needs a second pass on padded photos.
     photo_vectors = _stock(model.encode_image, partial(pixels, fit=_padded), files)
 
-    for dtype in dict.fromkeys([fastest_dtype(best_device()), torch.float32]):
+    device = best_device()
+    best = fastest_dtype(device), gains_from_int8(device)
+    for dtype, int8 in dict.fromkeys([best, (torch.float32, False)]):
         encode._loaded.cache_clear()
-        with patch("moor.features.clip.fastest_dtype", return_value=dtype):
-            encode.encode_garment(None, "loads the model", FeatureSettings())
-        name = str(dtype).removeprefix("torch.")
+        choices = {"fastest_dtype": Mock(return_value=dtype)}
+        with patch.multiple(clip, **choices, gains_from_int8=Mock(return_value=int8)):
+            _ours(tables, files[:1], [])  # loads the model
+        name = "int8" if int8 else str(dtype).removeprefix("torch.")
         seconds, features = timed(partial(_ours, tables, files, []))
         note = _agreement(features.image, photo_vectors)
         yield Row(f"{len(files)} photos, {name}", PEER, photo_seconds, seconds, note)
-        seconds, features = timed(partial(_ours, tables, [], texts))
-        note = _agreement(features.text, text_vectors)
-        yield Row(f"{len(texts)} texts, {name}", PEER, text_seconds, seconds, note)
+        if not int8:  # which is for photos alone
+            seconds, features = timed(partial(_ours, tables, [], texts))
+            note = _agreement(features.text, text_vectors)
+            yield Row(f"{len(texts)} texts, {name}", PEER, text_seconds, seconds, note)
 
 
 @torch.inference_mode()

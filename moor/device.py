@@ -38,6 +38,12 @@ def fastest_dtype(device: torch.device) -> torch.dtype:
     return torch.bfloat16 if native else torch.float32
 
 
+def gains_from_int8(device: torch.device) -> bool:
+    """Whether it is a CPU that multiplies 8-bit integers natively (VNNI), and has no bfloat16."""
+    slow = device.type == "cpu" and fastest_dtype(device) == torch.float32
+    return slow and torch.cpu._is_vnni_supported()
+
+
 def mixed_precision(device: torch.device, width: int) -> torch.autocast:
     """For a training step. On a CPU, a narrow network loses more in casts than it gains."""
     gains = (device.type == "cuda" or width >= 256) and fastest_dtype(device) == torch.bfloat16

@@ -3,6 +3,8 @@
 import io
 import warnings
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from functools import cached_property
 from threading import Lock
 from typing import Any
 
@@ -14,7 +16,7 @@ from PIL import Image
 from torch import Tensor
 from torch.nn.functional import normalize, pad
 
-from moor.device import best_device, fastest_dtype
+from moor.device import best_device, fastest_dtype, gains_from_int8
 from moor.errors import MoorError
 from moor.features.weights import Weights
 
@@ -34,6 +36,7 @@ class Clip:
     def __init__(self, weights: Weights) -> None:
         self.device = best_device()
         self.dtype = fastest_dtype(self.device)
+        self._int8 = gains_from_int8(self.device)
         self.model, self.tokenizer = _load(weights)
         self.model.eval().to(self.device, self.dtype)
         self.preprocessing = open_clip.get_model_preprocess_cfg(self.model)
@@ -43,6 +46,15 @@ class Clip:
         self.causal = tower.attn_mask is not None
         self.trims = self.causal and tower.pool_type == "argmax" and tower.cls_emb is None
         self._mask, self._lock = tower.attn_mask, Lock()
+
+    @cached_property
+    def in_bulk(self) -> AbstractContextManager[Any]:
+        """Makes `photos` faster where that can be done. Its first pass takes a second longer."""
+        if not self._int8:
+            return nullcontext()
+        from moor.features.int8 import Int8
+
+        return Int8(self.model.visual)
 
     @torch.inference_mode()
     def photos(self, photos: Sequence[bytes], rows: int) -> Encoded:

@@ -117,7 +117,9 @@ def _encode_photos(clip: Clip, photos: Photos, digests: list[str], cache: Cache)
     stream = tqdm(photos.many(digests), "Photos", total=len(digests), unit="photo")
     for batch in batched(stream, BATCH, strict=False):
         names, contents = zip(*batch, strict=True)
-        cache.add(names, *clip.photos(contents, BATCH))
+        with clip.in_bulk:
+            encoded = clip.photos(contents, BATCH)
+        cache.add(names, *encoded)
 
 
 def _encode_texts(clip: Clip, texts: list[str], cache: Cache) -> None:
