@@ -21,7 +21,8 @@ lint: $(READY)  ## Check style, types and the layers
 	$(BIN)/lint-imports
 
 bench: $(READY)  ## Time each stage beside the stock way; both get the workflow's allocator settings
-	MALLOC_MMAP_MAX_=0 MALLOC_TRIM_THRESHOLD_=17179869184 $(BIN)/python -m benchmarks $(ARGS)
+	MALLOC_MMAP_MAX_=0 MALLOC_TRIM_THRESHOLD_=17179869184 \
+		$(BIN)/python -W 'ignore:`torch.jit.script`' -m benchmarks $(ARGS)
 
 config: $(READY)  ## Rewrite config.yaml after a change to a settings class
 	$(BIN)/python -m workflow.write_config > config.yaml

@@ -28,6 +28,7 @@ data:  # Reading, filtering and splitting
   min_outfits: 0  # Leave out shoppers with fewer outfits
   max_outfits: null  # Leave out shoppers with more outfits
   split: random  # How to draw the 8:1:1 split where the data gives none
+  training_rows: 3000000  # Most interactions to train on; a larger shop trains on a sample of shoppers
   refit: null  # Serve models trained again on all the data; null: yes, but not for the demo
   harmony:  # The colour-harmony types
     monochromatic: 15.0  # Largest hue difference, in degrees, called Monochromatic
@@ -82,7 +83,7 @@ compatibility:  # MMOC
   batch_size: null  # Outfits per step; null: 256, or more to fit max_steps
   max_steps: 320  # Steps in an epoch past which a null batch_size grows, to 1,024
   epochs: null  # Most epochs; null: from 30 on small data to 10 on large
-  patience: 5  # Epochs without a better validation AUC to stop at
+  patience: null  # Epochs without a validation gain to stop at; null: 5, or 2 on large data
   memory: 8192  # How many of the most worn garments also learn a vector of their own
   roles: null  # Roles to learn, such as [top, bottom]; null: all
   modalities: [image, text, attributes, collaborative]  # Inputs to use, where the data has them

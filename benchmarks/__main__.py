@@ -1,4 +1,4 @@
-"""Each stage beside the stock way, on one thread: make bench"""
+"""Each stage beside the stock way: make bench"""
 
 from pathlib import Path
 
@@ -6,7 +6,9 @@ import pandas as pd
 import torch
 import typer
 from threadpoolctl import threadpool_limits
+from tqdm import tqdm
 
+from benchmarks.builds import first_outfits, main_job
 from benchmarks.encoding import encoding
 from benchmarks.ranking import ranking
 from benchmarks.search import fronts
@@ -23,8 +25,8 @@ def main(
 ) -> None:
     """--large has been built with `recommend`, and --styled has photos and outfits.
 
-    --only names one of: encoding, hgup_step, ranking, fronts, whole_fronts, mmoc_training,
-    hgup_training.
+    --only names some of these, with commas: encoding, hgup_step, ranking, fronts, whole_fronts,
+    mmoc_training, hgup_training, main_job, first_outfits.
     """
     stages = {
         encoding: styled,
@@ -34,16 +36,21 @@ def main(
         whole_fronts: styled,
         mmoc_training: styled,
         hgup_training: large,
+        main_job: large,
+        first_outfits: large,
     }
+    named = {stage.__name__: stage for stage in stages}
+    wanted = only.split(",") if only else list(named)
+    if unknown := set(wanted) - named.keys():
+        raise typer.BadParameter(f"there is no stage called {min(unknown)}")
     try:
-        chosen = {s: Release.open(stages[s]) for s in stages if only in ("", s.__name__)}
+        chosen = {named[name]: Release.open(stages[named[name]]) for name in wanted}
     except MoorError as error:
         raise typer.BadParameter(f"{error}. See docs/performance.md.") from None
-    if not chosen:
-        raise typer.BadParameter(f"there is no stage called {only}")
     torch.set_num_threads(1)
     with threadpool_limits(1):
-        table = pd.DataFrame(row for stage, release in chosen.items() for row in stage(release))
+        progress = tqdm(chosen.items(), unit="stage")
+        table = pd.DataFrame(row for stage, release in progress for row in stage(release))
     table.insert(4, "times faster", table["peer_seconds"] / table["our_seconds"])
     print(table.to_string(index=False, float_format="{:.4g}".format))
 

@@ -1,10 +1,11 @@
-"""Generated shops of any size. They have no photos or text, whose cost is per garment."""
+"""Generated shops of any size."""
 
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from PIL import Image
 from pyarrow import csv
 
 from moor.data.readers.hm import ARTICLE
@@ -14,8 +15,20 @@ COLOURS = ["black", "white", "grey", "brown", "beige", "green", "blue", "purple"
 BLOCK = 1_000_000
 
 
-def outfit_shop(folder: Path, garments: int, shoppers: int, outfits: int, seed: int) -> None:
-    """The csv layout. A shopper has three styles, and wears some bottoms again."""
+def outfit_shop(
+    folder: Path,
+    garments: int,
+    shoppers: int,
+    outfits: int,
+    seed: int,
+    segments: int = 1,
+    content: bool = False,
+) -> None:
+    """The csv layout. A shopper has three styles, and wears some bottoms again.
+
+    With `content`, garments share a photo and a title by style, so that there is little to encode.
+    Each garment still has its own row of features.
+    """
     rng = np.random.default_rng(seed)
     is_top = rng.random(garments) < 0.7
     kind, appeal = 2 * rng.integers(STYLES, size=garments) + is_top, rng.lognormal(0, 1.2, garments)
@@ -42,6 +55,14 @@ def outfit_shop(folder: Path, garments: int, shoppers: int, outfits: int, seed: 
         "colour": rng.choice(COLOURS, garments),
         "price": rng.integers(10, 200, garments),
     }
+    if segments > 1:
+        items["segment"] = np.strings.add("segment ", (kind // 2 % segments).astype("U3"))
+    if content:
+        names = np.strings.add("style ", (kind // 2).astype("U3"))
+        items |= {"title": names, "image": np.strings.add(names, ".jpg")}
+        for number in range(STYLES):
+            pattern = Image.fromarray(rng.integers(256, size=(4, 4, 3), dtype=np.uint8))
+            pattern.resize((64, 64)).save(folder / f"style {number}.jpg")
     worn = {
         "outfit_id": np.arange(outfits).repeat(2),
         "user_id": user.repeat(2),

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from itertools import batched
 from pathlib import Path
 
 import numpy as np
@@ -59,11 +60,11 @@ class Content:
         present = getattr(features, f"has_{tower}")
         width = max((basis.shape[-1] for basis in bases), default=0)
         values = np.zeros((len(present), count, width), np.float32)
-        if present.any():
+        for rows in map(list, batched(np.flatnonzero(present), SAMPLE, strict=False)):
             for number, (basis, scale) in enumerate(zip(bases, _scales(features, tower))):  # noqa: B905 (no bases if unused)
-                centred = scale[present] - self.arrays[f"{tower}.{number}.mean"]
+                centred = scale[rows] - self.arrays[f"{tower}.{number}.mean"]
                 scaled = centred @ basis if basis.ndim == 2 else centred * basis
-                values[present, number, : basis.shape[-1]] = scaled
+                values[rows, number, : basis.shape[-1]] = scaled
         return values
 
     def codes(self, column: str, items: pd.DataFrame) -> NDArray[np.int64]:

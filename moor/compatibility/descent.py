@@ -30,6 +30,7 @@ from moor.training import best_epoch, run_epochs
 
 AVERAGED = 3  # the kept weights are a mean over about the last third of the steps
 VALIDATION_NEGATIVES = 9
+LARGE = 50_000  # outfits from which an epoch has so many steps that its score is steady
 BATCHES = 256, 1024  # no larger, since in-batch negatives cost the square of the batch
 
 
@@ -91,7 +92,7 @@ def descend(
         losses,
         validate if len(trials.given) else None,
         epochs=task.earlier["epochs"] if task.earlier else network.settings.epochs,
-        patience=settings.patience,
+        patience=network.settings.patience,
         seed=task.seed,
         averaged=AVERAGED if settings.averaging else None,
         checkpoint=task.checkpoint,
@@ -114,6 +115,7 @@ def _sized(settings: NetworkSettings, worn: Worn, **found: Any) -> NetworkSettin
         "dropout": round(between(0.4, 0.1), 2),
         "weight_decay": round(between(0.3, 0.03), 2),
         "epochs": round(between(30, 10, len(worn.pairs))),
+        "patience": 5 if worn.outfits < LARGE else 2,
         "batch_size": int(np.clip(ceil(worn.outfits / settings.max_steps), *BATCHES)),
     }
     chosen = {name: value for name, value in chosen.items() if getattr(settings, name) is None}

@@ -18,6 +18,7 @@ from moor.roles import PAIR, ROLES, Kind
 
 CARD = "model.json"
 VECTORS = "vectors.safetensors"
+BLOCK = 1024  # pairs whose vectors stay in the processor's cache
 
 
 class Scorer(Protocol):
@@ -52,7 +53,12 @@ class VectorScorer:
         return self._rows(first) @ self._rows(second).T
 
     def pairs(self, first: ArrayLike, second: ArrayLike) -> Floats:
-        return np.einsum("pd,pd->p", self._rows(first), self._rows(second))
+        first, second = np.asarray(first), np.asarray(second)
+        scores = np.empty(len(first), self.vectors.dtype)
+        for block in (slice(at, at + BLOCK) for at in range(0, len(first), BLOCK)):
+            ends = self._rows(first[block]), self._rows(second[block])
+            scores[block] = np.einsum("pd,pd->p", *ends)
+        return scores
 
     def outfits(self, outfits: ArrayLike) -> Floats:
         """The mean over each outfit's pairs."""

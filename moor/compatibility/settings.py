@@ -33,7 +33,11 @@ class NetworkSettings(Section):
     epochs: int | None = Field(
         None, ge=1, le=10000, description="Most epochs; null: from 30 on small data to 10 on large"
     )
-    patience: int = Field(5, ge=1, description="Epochs without a better validation AUC to stop at")
+    patience: int | None = Field(
+        None,
+        ge=1,
+        description="Epochs without a validation gain to stop at; null: 5, or 2 on large data",
+    )
     memory: int = Field(
         8192,
         ge=0,

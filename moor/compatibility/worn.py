@@ -29,7 +29,7 @@ class Worn:
                 "segment": tables.codes("segment")[garment],
                 "garment": garment,
                 "role": tables.role[garment],
-                "user": tables.user_ids.get_indexer(rows["user_id"]),
+                "user": tables.shoppers(rows["user_id"]),
                 "outfit": pd.util.hash_array(garment + 1),
             }
         ).drop_duplicates(["listing", "garment"])

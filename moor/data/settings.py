@@ -134,6 +134,11 @@ class DataSettings(Section):
     split: Literal["random", "time"] = Field(
         default="random", description="How to draw the 8:1:1 split where the data gives none"
     )
+    training_rows: int | None = Field(
+        default=3_000_000,
+        ge=1,
+        description="Most interactions to train on; a larger shop trains on a sample of shoppers",
+    )
     refit: bool | None = Field(
         default=None,
         description="Serve models trained again on all the data; null: yes, but not for the demo",

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from moor.arrays import Positions
+from moor.data.ids import CHOICE, places
 from moor.roles import BOTTOM, ONEPIECE, ROLES, TOP
 
 NAMES = ("items", "outfits", "interactions", "outfit_items")
@@ -78,8 +79,8 @@ class Tables:
     def user_ids(self) -> pd.Index:
         """Shoppers with training data, in the order that indexes the models' arrays."""
         ids = self.interactions.loc[self.interactions["split"] == "train", "user_id"]
-        ids = np.asarray(ids.dropna().unique(), dtype=object)
-        return pd.Index(ids[np.argsort(pd.util.hash_array(ids))], dtype="str")
+        ids = ids.drop_duplicates().dropna()
+        return pd.Index(ids.iloc[hash_order(ids)], dtype="str").rename(None)
 
     @cached_property
     def role(self) -> Positions:
@@ -92,7 +93,11 @@ class Tables:
 
     def positions(self, item_ids: ArrayLike) -> NDArray[np.int64]:
         """Each garment's row in `items`; -1 for an unknown id."""
-        return self.item_ids.get_indexer(item_ids).astype(np.int64)
+        return _places(item_ids, self.item_ids)
+
+    def shoppers(self, user_ids: ArrayLike) -> NDArray[np.int64]:
+        """Each shopper's place in `user_ids`; -1 for any other."""
+        return _places(user_ids, self.user_ids)
 
     def pairs(self, split: str) -> NDArray[np.int64]:
         """Positions of the top and the bottom in each of a split's rows: (rows, 2)."""
@@ -119,8 +124,8 @@ class Tables:
 
     def counts(self, split: str) -> sparse.csr_matrix:
         """How often each shopper of `user_ids` chose each garment in a split."""
-        rows = self.interactions[self.interactions["split"] == split]
-        users = self.user_ids.get_indexer(rows["user_id"])
+        rows = self.interactions.loc[self.interactions["split"] == split, [*CHOICE, "count"]]
+        users = self.shoppers(rows["user_id"])
         rows, users = rows[users >= 0], users[users >= 0]
         return sparse.csr_matrix(
             (rows["count"].to_numpy(np.float32), (users, self.positions(rows["item_id"]))),
@@ -145,3 +150,15 @@ class Tables:
         """What a model may see."""
         held = {name: getattr(self, name) for name in NAMES[1:]}
         return Tables(self.items, **{name: t[t["split"] != "test"] for name, t in held.items()})
+
+
+def hash_order(ids: ArrayLike) -> NDArray[np.intp]:
+    """An order that carries no meaning, and in which any first few are a random sample."""
+    return np.argsort(pd.util.hash_array(np.asarray(ids, dtype=object)))
+
+
+def _places(ids: ArrayLike, known: pd.Index) -> NDArray[np.int64]:
+    """An index is the quicker for a few ids, but makes a Python string of each."""
+    if isinstance(ids, pd.Series) and ids.dtype == "str" and len(ids) > len(known):
+        return places(ids, known.to_series()).astype(np.int64)
+    return known.get_indexer(ids).astype(np.int64)

@@ -49,16 +49,16 @@ def evaluate(
     for user, scores in scored(scorer, np.flatnonzero(held_out.getnnz(axis=1))):
         if user in given_rows:
             pair_scores[given_rows[user]] = scores[given[given_rows[user], 2:]]
-        owned, chosen = history[user].indices, held_out[user].indices
+        owned, chosen = (m.indices[slice(*m.indptr[user : user + 2])] for m in (history, held_out))
         lists = list(_lists(scores, owned, chosen, lots, rng))
         if PRODUCTS in protocols:
             lists.append((PRODUCTS, *_new_products(scores, owned, chosen, lots, products)))
         for protocol, listed, answers in lists:
-            found = np.isin(listed, answers)
+            found = _among(listed, answers)
             for kind, counted in kinds.items():
                 if counted[answers].any():
-                    padding = (0, max(CUTS) - len(listed))
-                    hits[protocol, kind].append(np.pad(found & counted[listed], padding))
+                    hits[protocol, kind].append(places := np.zeros(max(CUTS), bool))
+                    places[: len(listed)] = found & counted[listed]
                     wanted[protocol, kind].append(counted[answers].sum())
 
     rows: list[dict[str, Any]] = [
@@ -93,14 +93,14 @@ def _lists(
 
     The lots that break ties, and the negatives, come from the seed and are the same for all models.
     """
-    k, new = max(CUTS), np.setdiff1d(held_out, owned)
+    k, new = max(CUTS), held_out[~_among(held_out, owned)]
     listed = top_k(scores, k + len(owned), lots)
     yield ALLOWED, listed[:k], held_out
-    yield NEW, listed[~np.isin(listed, owned)][:k], new
+    yield NEW, listed[~_among(listed, owned)][:k], new
 
-    chosen = np.union1d(owned, held_out)
+    chosen = np.append(owned, new)
     drawn = rng.choice(len(scores), min(SAMPLED_NEGATIVES + len(chosen), len(scores)), False)
-    candidates = np.r_[new, drawn[~np.isin(drawn, chosen)][:SAMPLED_NEGATIVES]]
+    candidates = np.r_[new, drawn[~_among(drawn, chosen)][:SAMPLED_NEGATIVES]]
     if len(new):
         yield SAMPLED, candidates[top_k(scores[candidates], k, lots[candidates])], new
 
@@ -118,6 +118,12 @@ def _new_products(
     had = had[products]
     listed = top_k(scores, max(CUTS) + int(had.sum()), lots)
     return listed[~had[listed]][: max(CUTS)], held_out[~had[held_out]]
+
+
+def _among(garments: Positions, others: Positions) -> NDArray[np.bool_]:
+    """`np.isin` for a few of a large catalogue's positions, on which that is slow."""
+    ordered = np.sort(others)
+    return ordered.searchsorted(garments) < ordered.searchsorted(garments, "right")
 
 
 def _summary(hits: list[NDArray[np.bool_]], wanted: list[int]) -> dict[str, float]:

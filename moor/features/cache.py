@@ -5,6 +5,7 @@ import uuid
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryFile
 
 import numpy as np
 import pandas as pd
@@ -39,9 +40,12 @@ class Cache:
         partial.replace(self.folder / f"{digest_path(partial)}.safetensors")
 
     def read(
-        self, digests: Sequence[str]
+        self, digests: Sequence[str], scratch: Path | None = None
     ) -> tuple[NDArray[np.float16], NDArray[np.float16], NDArray[np.bool_]]:
-        """Vectors and layers with a row per digest, and which rows were found."""
+        """Vectors and layers with a row per digest, and which rows were found.
+
+        With `scratch`, they lie in nameless files in that folder, and so may outgrow the memory.
+        """
         wanted = pd.Index(digests, dtype=object)
         vectors = np.zeros((len(wanted), 0), np.float16)
         layers = np.zeros((len(wanted), 0, 0), np.float16)
@@ -51,8 +55,8 @@ class Cache:
             needed = [(row, rows_of[d]) for row, d in enumerate(known) if d in rows_of]
             stored = load_file(path)
             if not found.any():
-                vectors = np.zeros((len(wanted), *stored["vectors"].shape[1:]), np.float16)
-                layers = np.zeros((len(wanted), *stored["layers"].shape[1:]), np.float16)
+                vectors = _zeros((len(wanted), *stored["vectors"].shape[1:]), scratch)
+                layers = _zeros((len(wanted), *stored["layers"].shape[1:]), scratch)
             for row, rows in needed:
                 vectors[rows], layers[rows] = stored["vectors"][row], stored["layers"][row]
                 found[rows] = True
@@ -67,6 +71,13 @@ class Cache:
                 if not wanted.isdisjoint(known) and _is_whole(path):
                     contents[path] = known
         return contents
+
+
+def _zeros(shape: tuple[int, ...], scratch: Path | None) -> NDArray[np.float16]:
+    if scratch is None:
+        return np.zeros(shape, np.float16)
+    with TemporaryFile(dir=scratch) as file:
+        return np.asarray(np.memmap(file, np.float16, "w+", shape=shape))
 
 
 def _is_whole(path: Path) -> bool:

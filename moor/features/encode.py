@@ -32,11 +32,18 @@ _loading = Lock()
 
 
 def encode_catalogue(
-    tables: Tables, photos: Photos, settings: FeatureSettings, cache: Path
+    tables: Tables,
+    photos: Photos,
+    settings: FeatureSettings,
+    cache: Path,
+    scratch: Path | None = None,
 ) -> Features:
-    """Every garment's features. Only photos and texts that `cache` lacks are encoded."""
+    """Every garment's features. Only photos and texts that `cache` lacks are encoded.
+
+    `scratch` is as in `Cache.read`.
+    """
     read = fill_cache(tables, photos, settings, cache)
-    return read()
+    return read(scratch)
 
 
 def fill_cache(
@@ -46,7 +53,7 @@ def fill_cache(
     cache: Path,
     shard: int = 0,
     shards: int = 1,
-) -> Callable[[], Features]:
+) -> Callable[[Path | None], Features]:
     """Encode one shard of what `cache` lacks. Returns a reader of every garment's features."""
     weights = find_weights(settings)
     # A cache may hold a bare file's photos scaled as the model's first tag has them.
@@ -68,8 +75,10 @@ def fill_cache(
     if new_texts:
         text_of = dict(zip(text_digests, texts, strict=True))
         _encode_texts(_clip(weights), [text_of[digest] for digest in new_texts], text_cache)
-    return lambda: Features(
-        *image_cache.read(photo_digests), *text_cache.read(text_digests), weights.name
+    return lambda scratch: Features(
+        *image_cache.read(photo_digests, scratch),
+        *text_cache.read(text_digests, scratch),
+        weights.name,
     )
 
 

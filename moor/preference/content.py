@@ -1,5 +1,7 @@
 """Garments' CLIP vectors, in the forms that the preference models read."""
 
+from itertools import pairwise
+
 import numpy as np
 from scipy import linalg
 
@@ -14,16 +16,23 @@ def clip_vectors(features: Features, image: bool = True, text: bool = True) -> F
 
     A garment that lacks a modality sits at its centre.
     """
-    parts = [np.zeros((len(features.has_image), 0), np.float32)]
-    for wanted, vectors, present in (
-        (image, features.image, features.has_image),
-        (text, features.text, features.has_text),
-    ):
-        if wanted and present.any():
-            part = vectors.astype(np.float32)
-            part[present] -= part[present].mean(0)
-            parts.append(part / max(np.linalg.norm(part) / np.sqrt(present.sum()), 1e-3))
-    return np.hstack(parts, dtype=np.float32)
+    parts = [
+        (vectors, present)
+        for wanted, vectors, present in (
+            (image, features.image, features.has_image),
+            (text, features.text, features.has_text),
+        )
+        if wanted and present.any()
+    ]
+    ends = np.cumsum([0, *(vectors.shape[1] for vectors, _ in parts)])
+    joined = np.empty((len(features.has_image), ends[-1]), np.float32)
+    for (vectors, present), span in zip(parts, pairwise(ends), strict=True):
+        part, rows = joined[:, slice(*span)], present[:, None]  # all in place: it may be gigabytes
+        part[:] = vectors
+        np.subtract(part, part.mean(0, float, where=rows), out=part, where=rows)
+        squares = np.einsum("gd,gd->g", part, part).sum(dtype=float)
+        part /= max(np.sqrt(squares / present.sum()), 1e-3)
+    return joined
 
 
 def principal(vectors: Floats, axes: int = 128) -> Floats:

@@ -46,7 +46,7 @@ class Purchases:
         # A few mistyped years must not make every real purchase look old.
         days = days.clip(upper=days.quantile(0.999, "lower"))
         return cls(
-            tables.user_ids.get_indexer(rows["user_id"]),
+            tables.shoppers(rows["user_id"]),
             tables.positions(rows["item_id"]),
             np.where(rows["user_id"].isna(), rows["count"], 1.0),
             days.fillna(days.quantile(0.5, "lower")).fillna(0).to_numpy(),

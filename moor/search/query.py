@@ -129,7 +129,7 @@ class Query:
 
     def feasible(self, *pieces: Positions) -> Mask:
         segment = self.garments.segment
-        feasible = sum(self.known[piece] for piece in pieces) <= len(pieces) - self.min_new
+        feasible = np.less_equal(sum(self.known[p] for p in pieces), len(pieces) - self.min_new)
         if self.closed:
             feasible &= self.pairing[1][self.classes(pieces[0]), self.classes(pieces[1])]
         if self.budget < np.inf:

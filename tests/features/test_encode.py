@@ -192,3 +192,11 @@ def test_random_or_mismatched_weights_never_stand_in(settings, cause, tmp_path, 
     monkeypatch.chdir(tmp_path)
     with pytest.raises(MoorError, match=cause):
         encode_garment(None, "shirt", FeatureSettings(**settings))
+
+
+def test_features_that_are_gathered_on_disk_are_the_same(encoded, tmp_path):
+    features, cache = encoded
+    shop = catalogue(tmp_path, PHOTOS, TITLES)
+    (scratch := tmp_path / "scratch").mkdir()
+    assert_same(encode_catalogue(*shop, SETTINGS, cache, scratch), features)
+    assert not any(scratch.iterdir())

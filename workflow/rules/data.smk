@@ -50,7 +50,7 @@ rule read_source:
         dataset=checked.dataset,
         source=SOURCE,
         state=lambda wildcards: source_state(),
-        settings=without("data", "demo", "refit"),
+        settings=without("data", "demo", "refit", "training_rows"),
     threads: 32
     resources:
         mem_mb=CLIP,

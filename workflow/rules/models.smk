@@ -32,6 +32,12 @@ SCORER_CODE = {
 }
 
 
+def training_code(wildcards):
+    """A preference model that is refitted on a sample of the shoppers then places the others."""
+    placing = ["moor.preference.place"] * ((wildcards.fit, wildcards.kind) == ("refit", "preference"))
+    return code("train_model", f"moor.{wildcards.kind}.train", run_of(wildcards).module, *placing)
+
+
 def training_settings(wildcards):
     """`trained_on` becomes the model's folder, whose name changes with each build of its results."""
     settings = run_of(wildcards).settings
@@ -58,7 +64,7 @@ for kind in MODELS:
             data=rules.split_data.output.training,
             features=rules.collect_features.output[0],
             first_fit=lambda w: [work(f"models/{w.kind}/{w.run}")] if w.fit == "refit" else [],
-            code=lambda w: code("train_model", f"moor.{w.kind}.train", run_of(w).module),
+            code=training_code,
         output:
             directory(work("{fit}/{kind}/{run}")),
         params:

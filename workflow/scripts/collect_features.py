@@ -14,9 +14,9 @@ def main(job: Any) -> None:
     data, cache = Path(job.input["data"]), Path(job.params["cache"]).expanduser()
     photos = Photos(Path(job.params["photos"]))
     settings = FeatureSettings(**job.params["features"])
-    tables = Tables.load(data)
-    features = encode_catalogue(tables, photos, settings, cache)
-    features.aligned(tables.item_ids).save(output_folder(job))
+    tables, out = Tables.load(data), output_folder(job)
+    features = encode_catalogue(tables, photos, settings, cache, scratch=out)
+    features.aligned(tables.item_ids).save(out)
 
 
 if __name__ == "__main__":

@@ -3,10 +3,12 @@
 import shutil
 from importlib import import_module
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 
+from moor.data.sample import EVERYONE
 from moor.data.tables import Tables
 from moor.errors import MoorError
 from moor.features.store import Features
@@ -14,11 +16,23 @@ from moor.results.layout import WORK
 from moor.results.share import share_folder
 from workflow.job import optional, output_folder, results_folder, run
 from workflow.own_models import register
+from workflow.placing import place_model
 from workflow.seals import key_of
 
 
 def main(job: Any) -> None:
-    tables, out = Tables.load(Path(job.input["data"])), output_folder(job)
+    data, out = Path(job.input["data"]), output_folder(job)
+    serves_taste = (job.wildcards["fit"], job.wildcards["kind"]) == ("refit", "preference")
+    if serves_taste and (data / EVERYONE).exists():
+        with TemporaryDirectory(dir=out.parent) as sampled:
+            train(job, Path(sampled))
+            place_model("preference", Path(sampled), data, Path(job.input["features"]), out)
+    else:
+        train(job, out)
+
+
+def train(job: Any, out: Path) -> None:
+    tables = Tables.load(Path(job.input["data"]))
     # Where the split could not feed a first fit, the refit goes ahead without its choices.
     first_fit = next(map(optional, job.input["first_fit"]), None)
     rows = tables.interactions, tables.outfit_items
@@ -26,7 +40,7 @@ def main(job: Any) -> None:
         share_folder(first_fit, out)
         return
     work = results_folder() / WORK
-    checkpoints = work / "checkpoints" / out.relative_to(work)
+    checkpoints = work / "checkpoints" / output_folder(job).relative_to(work)
     kind, model = job.wildcards["kind"], job.params["model"]
     register(kind, model, job.params["module"])
     import_module(f"moor.{kind}.train").train(

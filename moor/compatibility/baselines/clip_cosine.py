@@ -20,5 +20,7 @@ def fit(task: Task, settings: Settings) -> Fitted:
         vectors, present = features.text.astype(np.float32), features.has_text
     else:
         raise NotApplicable("the data has neither photos nor text")
-    vectors[~present] = vectors[present].mean(axis=0)  # an average score, not the worst
+    vectors[~present] = vectors.mean(
+        axis=0, where=present[:, None]
+    )  # an average score, not the worst
     return Fitted(VectorScorer(vectors))

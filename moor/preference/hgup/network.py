@@ -66,7 +66,9 @@ class HGUP(nn.Module):
     def inputs(self, graph: Graph) -> dict[str, Tensor]:
         garments = rows(self.garment_ids, graph.garments % len(self.garment_ids))
         if self.content.shape[1]:
-            content = rows(self.content, graph.garments) @ self.projection
+            whole = len(graph.garments) == len(self.content)  # which would be a large copy
+            content = self.content if whole else rows(self.content, graph.garments)
+            content = content @ self.projection
             gate = self.gate(torch.cat([garments, content], 1)).sigmoid()
             garments = gate * garments + (1 - gate) * content
         shoppers: Tensor = self.shopper_ids
