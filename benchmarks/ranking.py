@@ -26,7 +26,7 @@ def ranking(release: Release) -> Iterator[Row]:
 
     def rank() -> list[np.ndarray]:
         lists = []
-        for user, scores in scored(scorer, users):
+        for user, scores in scored(scorer, users, len(lots)):
             scores[history.indices[slice(*history.indptr[user : user + 2])]] = -np.inf
             lists.append(scores[top_k(scores, K, lots)])
         return lists

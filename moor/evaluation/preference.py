@@ -17,7 +17,8 @@ from moor.evaluation.ranking import list_metrics, top_k
 
 CUTS = (10, 20)
 SAMPLED_NEGATIVES = 1000
-BLOCK = 64  # shoppers scored at once
+CELLS = 2**25  # scores made at once; each block of shoppers reads all the garments again
+BLOCK = 256  # the most shoppers in one
 
 ALLOWED = "training garments allowed"
 NEW = "new garments only"
@@ -46,7 +47,7 @@ def evaluate(
     rng = np.random.default_rng(seed)
     lots, products = rng.permutation(len(seen)), tables.codes("product_id")
     protocols = [p for p in PROTOCOLS if p != PRODUCTS or products.max() + 1 < len(products)]
-    for user, scores in scored(scorer, np.flatnonzero(held_out.getnnz(axis=1))):
+    for user, scores in scored(scorer, np.flatnonzero(held_out.getnnz(axis=1)), len(seen)):
         if user in given_rows:
             pair_scores[given_rows[user]] = scores[given[given_rows[user], 2:]]
         owned, chosen = (m.indices[slice(*m.indptr[user : user + 2])] for m in (history, held_out))
@@ -74,11 +75,12 @@ def evaluate(
 
 
 def scored(
-    scorer: pairs.PreferenceScorer, users: Positions
+    scorer: pairs.PreferenceScorer, users: Positions, garments: int
 ) -> Iterator[tuple[int, NDArray[np.float32]]]:
     """Each shopper with their scores of the whole catalogue."""
-    for start in tqdm(range(0, len(users), BLOCK), desc="Ranking", unit="block"):
-        block = users[start : start + BLOCK]
+    size = min(BLOCK, 1 + CELLS // garments)
+    for start in tqdm(range(0, len(users), size), desc="Ranking", unit="block"):
+        block = users[start : start + size]
         yield from zip(block, scorer.raw_scores(block), strict=True)
 
 

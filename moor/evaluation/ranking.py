@@ -10,8 +10,14 @@ def top_k(scores: NDArray[np.float32], k: int, lots: NDArray[np.int64]) -> NDArr
     # The k-th best of these groups' maxima is a floor that few scores reach, and is found in one
     # quick pass, where partitioning all the scores takes several.
     groups = min(max(4 * k, 512), len(scores))
-    peaks = scores[: len(scores) // groups * groups].reshape(-1, groups).max(0)
-    best = np.flatnonzero(scores >= np.partition(peaks, -k)[-k])
+    grouped = len(scores) // groups * groups
+    table = scores[:grouped].reshape(-1, groups)
+    peaks = table.max(0)
+    floor = np.partition(peaks, -k)[-k]
+    columns = np.flatnonzero(peaks >= floor)
+    rows, places = np.nonzero(table.take(columns, 1) >= floor)
+    rest = grouped + np.flatnonzero(scores[grouped:] >= floor)
+    best = np.concatenate([rows * groups + columns[places], rest])
     return best[np.lexsort((lots[best], -scores[best]))[:k]]
 
 

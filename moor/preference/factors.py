@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.linalg.blas import sgemm
 
 from moor.arrays import Floats
 
@@ -34,11 +35,13 @@ class Factors:
         """Raw scores of shoppers' `vectors`: (vectors, garments)."""
         chosen = self.garments[garments]
         width = chosen.shape[1] - len(self.head)
-        if len(vectors) == 1 and len(chosen) * width >= PACKED and isinstance(garments, slice):
-            scores = self._packed.products(vectors[0, :width])[None, garments]
+        left, right, bias = vectors[:, :width], chosen[:, :width], self.bias[garments]
+        if len(vectors) != 1:
+            scores = _plus_product(bias, left, right)
+        elif right.size >= PACKED and isinstance(garments, slice):
+            scores = self._packed.products(left[0])[None, garments] + bias
         else:
-            scores = vectors[:, :width] @ chosen[:, :width].T
-        scores += self.bias[garments]
+            scores = left @ right.T + bias
         if len(self.head):
             # relu(s + g) = max(g, -s) + s, which takes one pass over a block instead of two.
             hidden = vectors[:, width:]
@@ -69,3 +72,12 @@ class Factors:
         hidden = np.maximum(left[:, width:] + right[:, width:], 0)
         product = np.einsum("nd,nd->n", left[:, :width], right[:, :width])
         return product + hidden @ self.head + self.bias[garments]
+
+
+def _plus_product(bias: Floats, left: Floats, right: Floats) -> Floats:
+    """`bias + left @ right.T`, with one pass fewer over the result."""
+    out = np.empty((len(left), len(right)), np.float32)
+    out[:] = bias
+    if out.size and left.shape[1]:
+        sgemm(1, right.T, left.T, beta=1, c=out.T, trans_a=True, overwrite_c=True)
+    return out
