@@ -4,6 +4,7 @@
 data:
   min_outfits: 4  # as stated; 10 with max_outfits 200 is the likelier origin of Table 1
   only_roles: [top, bottom]
+  training_rows: null
   refit: false
 
 features:  # the paper says CLIP, and names no variant
