@@ -39,9 +39,9 @@ def fastest_dtype(device: torch.device) -> torch.dtype:
 
 
 def gains_from_int8(device: torch.device) -> bool:
-    """Whether it is a CPU that multiplies 8-bit integers natively (VNNI), and has no bfloat16."""
+    """Whether it is an x86 CPU with AVX2, and without bfloat16."""
     slow = device.type == "cpu" and fastest_dtype(device) == torch.float32
-    return slow and torch.cpu._is_vnni_supported()
+    return slow and torch.cpu._is_avx2_supported() and torch.backends.mkldnn.is_available()
 
 
 def mixed_precision(device: torch.device, width: int) -> torch.autocast:

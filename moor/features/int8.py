@@ -1,4 +1,4 @@
-"""A network's linear layers in 8-bit integers, for a processor that has those and no bfloat16.
+"""A network's linear layers in 8-bit integers, for an x86 processor without bfloat16.
 
 Each token is scaled on its own, so no photo's features depend on another's. A few of CLIP's
 channels are huge, and would leave too few steps for the rest. So tokens and weights are both
@@ -6,31 +6,42 @@ turned by a Hadamard matrix first, which spreads those channels out and changes 
 """
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
-from torch.nn.functional import linear
+from torch.nn.functional import conv2d, linear
 from torch.overrides import TorchFunctionMode
 
 from moor.arrays import Floats
 from moor.compiling import compiled
 
-STEPS = 127
+# Tokens are shifted to lie within 0 and 2 * STEPS. Without VNNI, the processor adds up two products
+# in 16 bits, which 2 * 180 * 90 just fits.
+STEPS = 90
 SMALLEST = 0x10000000  # the bits of 2.5e-29, which a row of zeros is scaled by
 TURNED = 32  # how many channels each one is spread over
 
 
-class Rounded(NamedTuple):
-    values: Tensor
-    steps: Floats  # what one unit of each row stands for
+class Rounded:
+    """One layer's weights, laid out for oneDNN."""
 
-    @classmethod
-    def of(cls, rows: Tensor) -> Rounded:
-        values, steps = _round(rows.detach().reshape(-1, rows.shape[-1]).contiguous().numpy())
-        return cls(torch.from_numpy(values), steps)
+    def __init__(self, weight: Tensor) -> None:
+        values, steps = _round(_rows(weight))
+        signed = torch.from_numpy(values - np.uint8(STEPS)).view(torch.int8)
+        self._packed = torch.ops.onednn.qlinear_prepack(signed, None)
+        self._scaling = torch.from_numpy(steps), torch.zeros(len(steps), dtype=torch.int64)
+
+    def linear(self, tokens: Tensor, bias: Tensor | None) -> Tensor:
+        values, steps = map(torch.from_numpy, _round(_rows(tokens)))
+        plain = 1.0, 0, torch.float32, "none", [], ""  # the result is neither rounded nor activated
+        out = torch.ops.onednn.qlinear_pointwise(
+            values, 1.0, STEPS, self._packed, *self._scaling, None, *plain
+        )
+        torch.addcmul(out.new_zeros(()) if bias is None else bias, out, steps[:, None], out=out)
+        return out.view(*tokens.shape[:-1], -1)
 
 
 class Int8(TorchFunctionMode):
@@ -49,23 +60,31 @@ class Int8(TorchFunctionMode):
     ) -> Any:
         if func is linear and not kwargs and args[1].untyped_storage().data_ptr() in self._own:
             return self._linear(*args)
+        if func is conv2d and not kwargs and args[3:] == (args[1].shape[2:], (0, 0), (1, 1), 1):
+            return _patches(*args[:3])
         return func(*args, **kwargs or {})
 
     def _linear(self, tokens: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
         if (key := (weight.data_ptr(), weight.shape)) not in self._weights:
-            values, steps = Rounded.of(weight)
-            self._weights[key] = Rounded(values.T.contiguous(), steps)
-        left, right = Rounded.of(tokens), self._weights[key]
-        sums = torch._int_mm(left.values, right.values).numpy()
-        offsets = np.zeros_like(right.steps) if bias is None else bias.detach().numpy()
-        out = _scaled(sums, left.steps, right.steps, offsets)
-        return torch.from_numpy(out).view(*tokens.shape[:-1], -1)
+            self._weights[key] = Rounded(weight)
+        return self._weights[key].linear(tokens, bias)
+
+
+def _patches(images: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+    """A convolution whose windows do not overlap, as one product in float32, which is quicker."""
+    height, width = weight.shape[2:]
+    windows = images.unfold(2, height, height).unfold(3, width, width).movedim(1, 3)
+    return linear(windows.flatten(3), weight.flatten(1), bias).movedim(3, 1)
+
+
+def _rows(tensor: Tensor) -> Floats:
+    return tensor.detach().reshape(-1, tensor.shape[-1]).contiguous().numpy()
 
 
 @compiled
-def _round(rows: Floats) -> tuple[NDArray[np.int8], Floats]:
-    """Each row turned and rounded, while it is in the processor's cache."""
-    values, steps = np.empty(rows.shape, np.int8), np.empty(len(rows), np.float32)
+def _round(rows: Floats) -> tuple[NDArray[np.uint8], Floats]:
+    """Each row turned, rounded and shifted by STEPS, and what one unit of it stands for."""
+    values, steps = np.empty(rows.shape, np.uint8), np.empty(len(rows), np.float32)
     width = rows.shape[1]
     half = np.uint64(width // 2)
     turned, spare = np.empty(width, np.float32), np.empty(width, np.float32)
@@ -84,16 +103,6 @@ def _round(rows: Floats) -> tuple[NDArray[np.int8], Floats]:
         step = np.int32(largest).view(np.float32) / np.float32(STEPS)
         scale, out = np.float32(1) / step, values[row]
         for at in range(width):
-            out[at] = np.int32(np.rint(turned[at] * scale))
+            out[at] = np.int32(turned[at] * scale + np.float32(STEPS + 0.5))
         steps[row] = step / np.sqrt(size)
     return values, steps
-
-
-@compiled
-def _scaled(sums: NDArray[np.int32], left: Floats, right: Floats, bias: Floats) -> Floats:
-    out = np.empty(sums.shape, np.float32)
-    for row in range(len(left)):
-        step = left[row]
-        for column in range(len(right)):
-            out[row, column] = np.float32(sums[row, column]) * step * right[column] + bias[column]
-    return out
