@@ -28,7 +28,7 @@ data:  # Reading, filtering and splitting
   min_outfits: 0  # Leave out shoppers with fewer outfits
   max_outfits: null  # Leave out shoppers with more outfits
   split: random  # How to draw the 8:1:1 split where the data gives none
-  training_rows: 3000000  # Most interactions to train on; a larger shop trains on a sample of shoppers
+  training_rows: 2000000  # Most interactions to train on; a larger shop trains on a sample of shoppers
   refit: null  # Serve models trained again on all the data; null: yes, but not for the demo
   harmony:  # The colour-harmony types
     monochromatic: 15.0  # Largest hue difference, in degrees, called Monochromatic

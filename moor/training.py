@@ -36,7 +36,8 @@ def run_epochs(
 
     `losses(epoch, rng)` yields one loss per step. `validate` returns a score to maximise;
     without it, every epoch runs and the last is kept. Each epoch's randomness comes from the seed
-    and its number alone, so a run that resumes from `checkpoint` ends with the same weights.
+    and its number alone, so a run that resumes from `checkpoint` ends with the same weights (on
+    a CPU, at least: some of torch's gradients on a GPU are summed in no fixed order).
     The caller gives each combination of data, settings and code its own `checkpoint` file.
 
     With `averaged`, what is validated and kept is a running mean of the weights, over about the

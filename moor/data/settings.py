@@ -135,7 +135,7 @@ class DataSettings(Section):
         default="random", description="How to draw the 8:1:1 split where the data gives none"
     )
     training_rows: int | None = Field(
-        default=3_000_000,
+        default=2_000_000,
         ge=1,
         description="Most interactions to train on; a larger shop trains on a sample of shoppers",
     )
