@@ -36,7 +36,7 @@ class Rounded:
 
     def linear(self, tokens: Tensor, bias: Tensor | None) -> Tensor:
         values, steps = map(torch.from_numpy, _round(_rows(tokens)))
-        plain = 1.0, 0, torch.float32, "none", [], ""  # the result is neither rounded nor activated
+        plain: Any = 1.0, 0, torch.float32, "none", [], ""  # no rounding, and no activation
         out = torch.ops.onednn.qlinear_pointwise(
             values, 1.0, STEPS, self._packed, *self._scaling, None, *plain
         )
