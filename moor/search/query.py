@@ -105,8 +105,9 @@ class Query:
 
         Each category in `closed` is a class, and all the others share class 0.
         """
-        classes = np.zeros(self.garments.categories + 1, np.int16)  # a new garment's is -1
         named = sorted({category for pair in self.closed for category in pair})
+        highest = max([self.garments.categories - 1, *named])
+        classes = np.zeros(highest + 2, np.int16)  # the last is for a new garment's, which is -1
         classes[named] = range(1, len(named) + 1)
         is_open = np.ones((len(named) + 1,) * 2, bool)
         for first, second in self.closed:
