@@ -12,9 +12,18 @@ from moor.features.store import Features
 
 
 def place_model(kind: str, model: Path, training: Path, features: Path, out: Path) -> None:
-    tables = Tables.load(training)
-    if kind == "preference" and (training / EVERYONE).exists():
-        tables = replace(tables, interactions=pd.read_parquet(training / EVERYONE))
-    tables = tables.all_as_training()
+    sample = Tables.load(training)
     place = import_module(f"moor.{kind}.place").place
-    place(model, tables, Features.load(features).aligned(tables.item_ids), out)
+    # The full rows get no name here, so they are freed as soon as `place` has totalled them.
+    place(
+        model,
+        _with_everyone(sample, training) if kind == "preference" else sample,
+        Features.load(features).aligned(sample.item_ids),
+        out,
+    )
+
+
+def _with_everyone(sample: Tables, training: Path) -> Tables:
+    if not (training / EVERYONE).exists():
+        return sample
+    return replace(sample, interactions=pd.read_parquet(training / EVERYONE))
