@@ -85,7 +85,9 @@ def _ours(tables: Tables, files: list[Path], texts: list[str]) -> Features:
 
 
 def _padded(file: Path) -> Image.Image:
-    return ImageOps.pad(Image.open(file).convert("RGB"), (224, 224), color="white")
+    """An odd margin's spare pixel goes last, as in ours: CLIP notices a shift of one pixel."""
+    photo = Image.open(file).convert("RGB")
+    return ImageOps.pad(photo, (224, 224), color="white", centering=(0.499, 0.499))
 
 
 def _agreement(ours: np.ndarray, stock: np.ndarray) -> str:
