@@ -31,7 +31,7 @@ def main(
     """Build TARGET in FOLDER, at IQON's size times --shoppers and --garments.
 
     --content gives each garment a photo and a text. --hm makes a purchase file as long as H&M's
-    instead. A FOLDER that has its source already keeps it.
+    instead. A FOLDER that has its source already keeps it. --target may name several, with commas.
     """
     source, results = folder.resolve() / "source", folder.resolve() / "results"
     if not source.exists():
@@ -40,8 +40,8 @@ def main(
         hm_shop(source, *HM, seed=0) if hm else outfit_shop(source, *sizes, 0, segments, content)
     config = [f"dataset={'hm' if hm else 'csv'}", f"source={source}", f"results={results}"]
     config += [f"{model}={{epochs: {epochs}}}" for model in ("preference", "compatibility")]
-    command = [str(Path(sys.executable).with_name("moor")), "run", target, f"--cores={cores}"]
-    peaks = private_peaks(psutil.Popen([*command, "--config", *config]))
+    command = [str(Path(sys.executable).with_name("moor")), "run", *target.split(",")]
+    peaks = private_peaks(psutil.Popen([*command, f"--cores={cores}", "--config", *config]))
     print(usage(results).round(2).to_string(), end="\n\n")
     print(peaks.rename("GB, without mapped files").round(2).to_frame().to_string())
 

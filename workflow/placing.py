@@ -4,8 +4,9 @@ from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
-import pandas as pd
+import pyarrow.parquet as pq
 
+from moor.data.ids import CHOICE
 from moor.data.sample import EVERYONE
 from moor.data.tables import Tables
 from moor.features.store import Features
@@ -24,6 +25,8 @@ def place_model(kind: str, model: Path, training: Path, features: Path, out: Pat
 
 
 def _with_everyone(sample: Tables, training: Path) -> Tables:
+    """The ids come as categories. As text, each copy of 32 million rows takes 4 GB."""
     if not (training / EVERYONE).exists():
         return sample
-    return replace(sample, interactions=pd.read_parquet(training / EVERYONE))
+    rows = pq.read_table(training / EVERYONE, read_dictionary=[*CHOICE, "split"])
+    return replace(sample, interactions=rows.to_pandas(ignore_metadata=True))

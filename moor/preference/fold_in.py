@@ -4,6 +4,7 @@ import numpy as np
 from scipy import linalg, sparse
 
 from moor.arrays import Floats
+from moor.preference.blocks import row_blocks
 from moor.preference.factors import Factors
 
 SHOPPERS = 16_384  # most that the map is fitted on; they lie in the order of a hash
@@ -27,7 +28,8 @@ def fit_fold_in(factors: Factors, history: sparse.csr_matrix) -> Floats:
 
 
 def fold_in(mapping: Floats, garments: Floats, histories: sparse.csr_matrix) -> Floats:
-    return _inputs(garments, histories) @ mapping
+    blocks = row_blocks(np.full(histories.shape[0], len(mapping)))
+    return np.concatenate([_inputs(garments, histories[rows]) @ mapping for rows in blocks])
 
 
 def _inputs(garments: Floats, histories: sparse.csr_matrix) -> Floats:
