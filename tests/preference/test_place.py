@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 from safetensors.numpy import save_file
 
+from moor.data.sample import EVERYONE
 from moor.errors import MoorError
 from moor.features.store import Features
 from moor.preference.place import place
@@ -16,6 +17,7 @@ from moor.preference.scorer import load
 from moor.preference.storage import CSR, FILE
 from moor.preference.train import train
 from tests.toy import STYLES, whole_shop
+from workflow.placing import place_model
 
 SHOP, FEATURES = whole_shop()
 SHOP = SHOP.all_as_training()
@@ -55,6 +57,18 @@ def test_an_unchanged_shop_in_another_order_keeps_its_scores(trained, tmp_path):
     expected = scores(trained)
     pd.testing.assert_frame_equal(scores(tmp_path)[expected.columns], expected, atol=1e-3)
     assert (tmp_path / "fit.json").read_bytes() == (trained / "fit.json").read_bytes()
+
+
+def test_a_large_shops_rows_as_categories_give_the_same_model(trained, tmp_path):
+    rows = SHOP.interactions.copy()
+    rows.loc[rows.index[::9], "user_id"] = None  # guests
+    rows.loc[rows.index[::5], "split"] = "test"
+    UNSOLD.save(tmp_path)
+    rows.to_parquet(tmp_path / EVERYONE, index=False, row_group_size=50)
+    FEATURES.save(tmp_path)
+    place_model("preference", trained, tmp_path, tmp_path, tmp_path / "large")
+    place(trained, replace(SHOP, interactions=rows), FEATURES, tmp_path / "plain")
+    pd.testing.assert_frame_equal(scores(tmp_path / "large"), scores(tmp_path / "plain"), atol=1e-5)
 
 
 def test_new_shoppers_get_their_style_and_withdrawn_garments_go(trained, tmp_path):
