@@ -8,6 +8,7 @@ from moor.task import Fitted, Task
 class Settings(PairwiseSettings):
     learning_rate: float = 0.02
     batches: int = 8
+    epochs: int = 200  # with many shoppers, it is still gaining at 50
 
 
 class MF(Pairwise):

@@ -18,6 +18,7 @@ class Settings(PairwiseSettings):
     learning_rate: float = 0.03
     l2: float = 5
     batches: int = 3
+    epochs: int = 200  # with many shoppers, it is still gaining at 50
     patience: int = 12
 
 
