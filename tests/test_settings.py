@@ -1,10 +1,13 @@
+from importlib import import_module
+
 import pytest
 import yaml
+from pydantic import ValidationError
 
 from moor.errors import MoorError
 from moor.settings import Settings, load_settings
 from tests.checkout import ROOT
-from workflow.runs import plan_runs
+from workflow.runs import MODELS, plan_runs
 from workflow.write_config import config_text
 
 
@@ -42,6 +45,18 @@ def test_a_data_set_fills_only_what_is_left_open():
 def test_a_bad_setting_is_named(config, named):
     with pytest.raises(MoorError, match=named):
         plan_runs(load_settings([], config))
+
+
+def test_a_baseline_with_its_own_default_keeps_the_bound():
+    names = {"dimensions", "width", "learning_rate", "l2", "batches", "epochs", "patience"}
+    refused = 0
+    for model in (model for models in MODELS.values() for model in models.values()):
+        settings = import_module(model.module).Settings
+        for name in settings.model_fields.keys() & names:
+            with pytest.raises(ValidationError, match=rf"{name}\n.*greater than"):
+                settings(**{name: -4})
+            refused += 1
+    assert refused > 30
 
 
 def test_the_paper_preset_serves_the_paper_models_without_training_them_twice():

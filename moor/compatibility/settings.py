@@ -1,18 +1,19 @@
 """MMOC's settings, and the training settings that the baselines share with it."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field, model_validator
 
 from moor.strict_settings import RoleNames, Section
 
 Modality = Literal["image", "text", "attributes", "collaborative"]
+Width = Annotated[int, Field(ge=4, le=4096)]
 
 
 class NetworkSettings(Section):
     """What every trained compatibility model has. A baseline overrides some defaults."""
 
-    width: int = Field(128, ge=4, le=4096, description="Hidden size")
+    width: Width = Field(128, description="Hidden size")
     components: int | None = Field(
         64, ge=1, le=4096, description="Principal components kept of each CLIP layer; null: all"
     )

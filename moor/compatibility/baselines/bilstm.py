@@ -12,7 +12,7 @@ from moor.compatibility.batch import Batch
 from moor.compatibility.descent import descend
 from moor.compatibility.inputs import Inputs, Shapes
 from moor.compatibility.network import Network
-from moor.compatibility.settings import NetworkSettings
+from moor.compatibility.settings import NetworkSettings, Width
 from moor.task import Fitted, Task
 
 MARGIN = 0.2
@@ -20,7 +20,7 @@ POOL = 512  # garments of each role that normalise the probabilities
 
 
 class Settings(NetworkSettings):
-    width: int = 64
+    width: Width = 64
 
 
 class BiLSTM(Network):

@@ -10,12 +10,12 @@ from moor.compatibility.descent import descend
 from moor.compatibility.inputs import Inputs, Shapes
 from moor.compatibility.memory import Memory
 from moor.compatibility.network import Network
-from moor.compatibility.settings import NetworkSettings
+from moor.compatibility.settings import NetworkSettings, Width
 from moor.task import Fitted, Task
 
 
 class Settings(NetworkSettings):
-    width: int = 64
+    width: Width = 64
 
 
 class MOCM(Network):

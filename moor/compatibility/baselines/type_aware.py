@@ -9,7 +9,7 @@ from moor.compatibility.batch import Batch
 from moor.compatibility.descent import descend
 from moor.compatibility.inputs import Inputs, Shapes
 from moor.compatibility.network import Network
-from moor.compatibility.settings import NetworkSettings
+from moor.compatibility.settings import NetworkSettings, Width
 from moor.task import Fitted, Task
 
 MARGIN = 0.3
@@ -18,7 +18,7 @@ SPARSITY = 5e-4
 
 
 class Settings(NetworkSettings):
-    width: int = 64
+    width: Width = 64
 
 
 class TypeAware(Network):

@@ -2,7 +2,7 @@
 
 import numpy as np
 import torch
-from pydantic import Field
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 from scipy import sparse
 from torch import Tensor, nn
 from torch.nn import functional as F
@@ -22,9 +22,9 @@ CONTRASTED = 1024  # nodes of each kind in a step's contrastive loss
 
 
 class Settings(PairwiseSettings):
-    dimensions: int = 32
-    learning_rate: float = 0.03
-    l2: float = 3
+    dimensions: PositiveInt = 32
+    learning_rate: PositiveFloat = 0.03
+    l2: NonNegativeFloat = 3
     layers: int = Field(default=2, ge=1, description="Propagation layers")
     contrast: float = Field(default=0.1, ge=0, description="Weight of the contrastive loss")
 

@@ -1,6 +1,6 @@
 """LightGCN (He et al. 2020), from torch_geometric."""
 
-from pydantic import Field
+from pydantic import Field, NonNegativeFloat
 from torch_geometric.nn import models
 
 from moor.preference.baselines.adjacency import bipartite, normalised
@@ -11,7 +11,7 @@ from moor.task import Fitted, Task
 
 class Settings(PairwiseSettings):
     layers: int = Field(default=3, ge=1, description="Propagation layers")
-    l2: float = 0.3
+    l2: NonNegativeFloat = 0.3
 
 
 class LightGCN(Pairwise):

@@ -1,14 +1,16 @@
 """Matrix factorisation with a garment bias, trained by BPR (Rendle et al. 2009)."""
 
+from pydantic import PositiveFloat, PositiveInt
+
 from moor.preference.baselines.pairwise import Pairwise, PairwiseSettings, fit_pairwise
 from moor.preference.towers import Towers, embedding
 from moor.task import Fitted, Task
 
 
 class Settings(PairwiseSettings):
-    learning_rate: float = 0.02
-    batches: int = 8
-    epochs: int = 200  # with many shoppers, it is still gaining at 50
+    learning_rate: PositiveFloat = 0.02
+    batches: PositiveInt = 8
+    epochs: PositiveInt = 200  # with many shoppers, it is still gaining at 50
 
 
 class MF(Pairwise):

@@ -1,6 +1,7 @@
 """Neural collaborative filtering (He et al. 2017): a weighted product beside an MLP."""
 
 import torch
+from pydantic import PositiveFloat, PositiveInt
 from torch import nn
 
 from moor.preference.baselines.pairwise import Pairwise, PairwiseSettings, fit_pairwise
@@ -9,10 +10,10 @@ from moor.task import Fitted, Task
 
 
 class Settings(PairwiseSettings):
-    dimensions: int = 32  # in each of the two branches
-    learning_rate: float = 0.01
-    batches: int = 8
-    patience: int = 15
+    dimensions: PositiveInt = 32  # in each of the two branches
+    learning_rate: PositiveFloat = 0.01
+    batches: PositiveInt = 8
+    patience: PositiveInt = 15
 
 
 class NCF(Pairwise):

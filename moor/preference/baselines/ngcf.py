@@ -1,7 +1,7 @@
 """Neural graph collaborative filtering (Wang et al. 2019)."""
 
 import torch
-from pydantic import Field
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 from torch import nn
 from torch.nn import functional as F
 
@@ -15,11 +15,11 @@ DROPOUT = 0.1
 
 class Settings(PairwiseSettings):
     layers: int = Field(default=3, ge=1, description="Propagation layers")
-    learning_rate: float = 0.03
-    l2: float = 5
-    batches: int = 3
-    epochs: int = 200  # with many shoppers, it is still gaining at 50
-    patience: int = 12
+    learning_rate: PositiveFloat = 0.03
+    l2: NonNegativeFloat = 5
+    batches: PositiveInt = 3
+    epochs: PositiveInt = 200  # with many shoppers, it is still gaining at 50
+    patience: PositiveInt = 12
 
 
 class NGCF(Pairwise):
